@@ -1,0 +1,95 @@
+"""`Layers`: the X of every method. It holds values and sample facts, never the outcome."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One kind of measurement, as its file gave it."""
+
+    values: np.ndarray  # float32, samples x features; NaN where missing or absent
+    features: np.ndarray  # unique ids
+    genes: np.ndarray  # each feature's gene symbol, or ""
+    kind: str
+    present: np.ndarray  # whether each sample was measured
+    batch: np.ndarray  # each sample's batch, or ""
+    depth: np.ndarray  # each sample's total count where the values are only a part of it, or NaN
+
+    @classmethod
+    def of(cls, values: Any, kind: str = "values", **given: Any) -> "Layer":
+        """Make a layer from a samples x features array. Any other field may be given by name."""
+        values = np.asarray(values, dtype=np.float32)
+        n_samples, n_features = values.shape
+        fields = {
+            "features": np.arange(n_features).astype(str),
+            "genes": np.full(n_features, ""),
+            "present": ~np.isnan(values).all(axis=1),
+            "batch": np.full(n_samples, ""),
+            "depth": np.full(n_samples, np.nan),
+        }
+        for name, value in given.items():
+            fields[name] = np.asarray(value, dtype=fields[name].dtype.type)
+        return cls(values=values, kind=kind, **fields)
+
+    def take(self, rows: Any) -> "Layer":
+        """The given samples."""
+        return replace(
+            self,
+            values=np.asarray(self.values[rows]),
+            present=self.present[rows],
+            batch=self.batch[rows],
+            depth=self.depth[rows],
+        )
+
+    def totals(self) -> np.ndarray:
+        """Each sample's sequencing depth: as given, or else the sum of its counts."""
+        totals = self.depth.copy()
+        if (unknown := np.isnan(totals)).any():
+            sums = self.values.sum(axis=1, dtype=np.float64)
+            gaps = np.isnan(sums)
+            sums[gaps] = np.nansum(self.values[gaps], axis=1, dtype=np.float64)
+            totals[unknown] = sums[unknown]
+        return totals
+
+    def keep_features(self, columns: np.ndarray) -> "Layer":
+        """The given features. Counts remember their depth, so they normalise as before."""
+        return replace(
+            self,
+            values=self.values[:, columns],
+            features=self.features[columns],
+            genes=self.genes[columns],
+            depth=self.totals() if self.kind == "counts" else self.depth,
+        )
+
+
+@dataclass(frozen=True)
+class Layers:
+    """Named layers over the same samples. Indexing picks rows, so scikit-learn can split it."""
+
+    samples: np.ndarray
+    patients: np.ndarray
+    layers: dict[str, Layer]
+
+    @classmethod
+    def of(cls, **layers: Layer) -> "Layers":
+        """Join layers whose rows are the same samples, each from a patient of its own."""
+        ids = np.arange(len(next(iter(layers.values())).values)).astype(str)
+        return cls(ids, ids, layers)
+
+    def __len__(self) -> int:
+        return len(self.samples)
+
+    @property
+    def shape(self) -> tuple[int]:
+        return (len(self),)
+
+    def __getitem__(self, rows: Any) -> "Layers":
+        layers = {name: layer.take(rows) for name, layer in self.layers.items()}
+        return Layers(self.samples[rows], self.patients[rows], layers)
+
+    def only(self, names: list[str]) -> "Layers":
+        """The named layers."""
+        return replace(self, layers={name: self.layers[name] for name in names})

@@ -1,0 +1,1 @@
+"""The split plan, cross-validation, metrics and comparisons."""

@@ -1,0 +1,1 @@
+"""A method: preprocessing, selection, model and calibration, tuned as one estimator."""

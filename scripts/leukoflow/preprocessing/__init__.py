@@ -1,0 +1,1 @@
+"""Steps that clean a layer, each fitted on training samples only."""
