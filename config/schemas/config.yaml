@@ -1,0 +1,63 @@
+description: A leukoflow config. Paths are relative to the working directory.
+type: object
+additionalProperties: false
+required: [cohorts]
+properties:
+  results:
+    description: The directory for all results and logs.
+    type: string
+    format: directory
+    default: results
+  seed:
+    description: The seed of the folds and the bootstrap.
+    type: integer
+    minimum: 0
+    default: 1
+  threads:
+    description: The most cores that one fitting job uses. Results do not depend on it.
+    type: integer
+    minimum: 1
+    default: 5
+  simulate:
+    description: Write a simulated study with planted truth, as the demo does.
+    type: [object, "null"]
+    additionalProperties: false
+    default: null
+    properties:
+      directory:
+        description: Where the simulated files go. Cohorts read from there count as simulated.
+        type: string
+        format: directory
+        default: results/simulated
+      patients:
+        description: Patients in the training cohort. The test cohort has half as many.
+        type: integer
+        minimum: 30
+        default: 120
+  cohorts:
+    description: The cohorts, by name.
+    type: object
+    minProperties: 1
+    propertyNames: {format: name}
+    additionalProperties: {$ref: cohort.yaml}
+  analyses:
+    description: The classification analyses, by name.
+    type: object
+    propertyNames: {format: name}
+    additionalProperties: {$ref: analysis.yaml}
+    default: {}
+  report:
+    description: Settings of the report. Editing them reruns the report alone.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      title:
+        description: The page's title.
+        type: string
+        default: leukoflow report
+      top_features:
+        description: How many features to list for each method.
+        type: integer
+        minimum: 1
+        default: 20

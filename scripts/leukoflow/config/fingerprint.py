@@ -1,0 +1,41 @@
+"""A hash of the code that a job runs. Snakemake itself overlooks edits to imported modules."""
+
+import ast
+import hashlib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from leukoflow.config.locations import PACKAGE
+
+
+def code_hash(script: Path, modules: Iterable[str] = ()) -> str:
+    """Hash `script`, the `modules` that it loads by name, and all of ours that these import."""
+    pending, digests = [script, *filter(None, map(_source, modules))], {}
+    while pending:
+        if (file := pending.pop()) not in digests:
+            digests[file], imported = _read(file)
+            pending += imported
+    return hashlib.sha256("".join(sorted(digests.values())).encode()).hexdigest()[:16]
+
+
+def _source(module: str) -> Path | None:
+    package, *parts = module.split(".")
+    file = PACKAGE.joinpath(*parts).with_suffix(".py")
+    return file if package == PACKAGE.name and file.is_file() else None
+
+
+@cache
+def _read(file: Path) -> tuple[str, list[Path]]:
+    """A file's digest, which ignores comments, docstrings and layout, and what it imports."""
+    tree = ast.parse(file.read_bytes())
+    modules: list[str] = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            modules += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            modules += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = node.body[ast.get_docstring(node) is not None :]
+    digest = hashlib.sha256(ast.dump(tree).encode()).hexdigest()
+    return digest, list(filter(None, map(_source, modules)))
