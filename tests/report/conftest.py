@@ -49,7 +49,7 @@ class Page(HTMLParser):
             self._open.append((tag, attributes.get("id"), sink))
 
     def handle_endtag(self, tag):
-        if tag in ("td", "th", "li"):
+        if tag in ("td", "th", "li", "small"):
             self.handle_data(" ")
         assert self._open.pop()[0] == tag
 

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from leukoflow.report.answer import Headline, Score
+from leukoflow.report.answer import Score
 from leukoflow.report.formats import p_value, score
 
 
@@ -23,7 +23,7 @@ def test_leads_with_the_first_method_though_another_is_better(page):
 
 def test_states_the_task_and_counts_a_patient_once_over_repeats(page):
     text = page.text("answer")
-    assert "“other” (30 samples) and “adverse” (30 samples) apart in 60 patients of train" in text
+    assert "“other” (30 samples) and “adverse” (30 samples) apart in 60 patients" in text
     assert "The positive class is “adverse”." in text
 
 
@@ -32,6 +32,7 @@ def test_warns_of_the_analysis_and_of_its_own_cohorts(page):
     assert "Batch and label are confounded. Cohort train: Mind train." in text
     for absent in (
         "Mind unused",
+        "called wrongly",
         "Expression was logged",
         "zero width",
         "No labelled test",
@@ -63,8 +64,8 @@ def test_many_classes_with_incomplete_test_cohorts(report):
     assert one == "Test cohort one undefined undefined 12"
     assert pooled.endswith("chance (0.333) 36")
     assert "No class is the positive one" in text
-    assert "In the test cohort one, none+svm cannot be judged" in text
-    assert "blind has no labels, so it has no scores" in text
+    assert "In the test cohort “one”, none+svm cannot be judged" in text
+    assert "“blind” has no labels, so it has no scores" in text
     assert "for its 7 samples" in text
     assert "Test cohort two: with only 4 patients in “b”" in text
     assert "All samples are of one class, so there are no curves." in page.text("curves-1")
@@ -87,11 +88,17 @@ def test_only_a_whole_interval_is_off_chance(low, high, chance, standing):
     assert Score("roc_auc", (low + high) / 2, low, high, chance).standing == standing
 
 
-def test_one_score_above_chance_is_not_enough():
-    scores = [Score("roc_auc", 0.7, 0.6, 0.8, 0.5), Score("balanced_accuracy", 0.6, 0.45, 0.7, 0.5)]
-    assert Headline("svm", "cv", 50, scores).standing == "mixed"
+def test_one_score_above_chance_is_not_enough(report):
+    text = report(methods={"none+svm": 0.3}, classes="abcdefghij", repeats=2).text("answer")
+    assert "not clearly better than chance: its balanced accuracy has an interval that" in text
 
 
 def test_rounding_never_gives_a_perfect_score_or_a_zero_p():
     assert [*map(score, [0.9998, 1.0, -0.0001, math.nan])] == ["0.999", "1.000", "0.000", "n/a"]
     assert [*map(p_value, [1e-9, 0.0304, math.nan])] == ["<0.001", "0.030", "n/a"]
+
+
+def test_scores_below_chance_name_the_missed_classes(report):
+    text = report(methods={"none+svm": -30}).text("answer")
+    assert "none+svm did worse than chance" in text
+    assert "called wrongly in “adverse” (0% right) and “other” (0% right)." in text

@@ -5,7 +5,7 @@ from itertools import product
 
 import pandas as pd
 
-from leukoflow.report.formats import counted, evaluation_name, in_words
+from leukoflow.report.formats import counted, evaluation_name, in_words, percent
 from leukoflow.report.results import CV, Analysis, Flow
 
 # With fewer patients in a class, percentile bootstrap intervals are much too narrow.
@@ -80,6 +80,7 @@ def warnings(analysis: Analysis, cohorts: list[Flow]) -> list[str]:
         f"{evaluation_name(evaluation)}: {message}"
         for evaluation in analysis.evaluations
         for message in _interval_warnings(analysis, evaluation)
+        + _missed_classes(analysis, evaluation)
     ]
     if analysis.evaluations == [CV]:
         found.append(
@@ -110,3 +111,11 @@ def _interval_warnings(analysis: Analysis, evaluation: str) -> list[str]:
         classes = in_words(f"{counted(size, 'patient')} in “{name}”" for name, size in few.items())
         found.append(f"with only {classes}, the intervals are likely to be too narrow.")
     return found
+
+
+def _missed_classes(analysis: Analysis, evaluation: str) -> list[str]:
+    """A good ROC-AUC can hide a class that is mostly called wrongly."""
+    rows = analysis.labelled(analysis.methods[0], evaluation)
+    recall = (rows["predicted"] == rows["truth"]).groupby(rows["truth"]).mean()
+    missed = [f"“{name}” ({percent(share)} right)" for name, share in recall[recall < 0.5].items()]
+    return [f"most samples were called wrongly in {in_words(missed)}."] if missed else []

@@ -52,6 +52,16 @@ def per_repeat(curve: Curve, rows: pd.DataFrame, name: str) -> pd.DataFrame:
     )
 
 
+def pooled_auc(rows: pd.DataFrame, classes: list[str]) -> float:
+    """The mean area under the ROC curves that are drawn."""
+    areas = [
+        np.trapezoid(points["y"], points["x"])
+        for name in drawable_classes(rows, classes)
+        for _, points in per_repeat(roc_points, rows, name).groupby("repeat")
+    ]
+    return float(np.mean(areas))
+
+
 def calibration(rows: pd.DataFrame, name: str) -> pd.DataFrame:
     """One curve for all repeats, whose `n` counts a sample once."""
     points = against_rest(calibration_points, rows, name)

@@ -53,6 +53,10 @@ def in_words(items: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def cohorts(names: list[str]) -> str:
+    return f"the cohort{'s' if len(names) > 1 else ''} {in_words(f'“{name}”' for name in names)}"
+
+
 def setting(value: Any) -> str:
     """A value of a grid, written alike whether it was read as 1 or as 1.0."""
     if isinstance(value, list):

@@ -12,6 +12,7 @@ from leukoflow.report.results import CV, Flow, read_analysis
 
 _FILTERS = [
     formats.amount,
+    formats.cohorts,
     formats.counted,
     formats.evaluation_name,
     formats.in_words,
