@@ -39,35 +39,49 @@ def copies_of_columns(values: np.ndarray, features: np.ndarray, table: pd.DataFr
     return found
 
 
+def among(facts: np.ndarray, named: np.ndarray) -> np.ndarray:
+    """Features in a short block at either end of the file that is mostly facts."""
+    found = np.zeros(len(facts), bool)
+    for step in (1, -1):
+        end = np.flatnonzero(named)[::step][: len(facts) // 5]
+        mostly = facts[end] & (2 * facts[end].cumsum() > np.arange(1, len(end) + 1))
+        found[end[: np.flatnonzero(mostly).max(initial=0)]] = True
+    return found
+
+
 def restating(values: np.ndarray, role: pd.Series) -> np.ndarray:
     """Features of any name that are a role in other codes or units, beyond what chance allows."""
     known = np.flatnonzero(role.notna() & (role != ""))
     codes, levels = pd.factorize(role.iloc[known])
-    found = np.zeros(values.shape[1], bool)
-    if role.dtype == float and len(levels) >= 8:
-        # One sample for each of some values is enough to see a straight line.
-        rows = known[np.unique(codes, return_index=True)[1][:24]]
-        x, y = values[rows].astype(float), role.to_numpy()[rows]
-        x, y = x - x.mean(axis=0), y - y.mean()
-        return (y @ x) ** 2 > 0.99999 * (y @ y) * (x**2).sum(axis=0)
+    firsts = known[np.unique(codes, return_index=True)[1]]  # a sample for each level
+    if role.dtype == float and len(levels) >= 10:
+        return _on_a_line(values[firsts[:24]], role.to_numpy()[firsts[:24]])
 
-    sizes = np.bincount(codes)
-    log_orders = math.lgamma(len(codes) + 1) - sum(math.lgamma(size + 1) for size in sizes)
-    if len(levels) < 2 or 2 * len(levels) > len(codes):
+    found = np.zeros(values.shape[1], bool)
+    if not 2 <= len(levels) <= len(known) / 2:
         return found
-    first = known[np.unique(codes, return_index=True)[1]]
     candidates = np.arange(values.shape[1])
     for row, code in zip(known, codes, strict=True):
-        candidates = candidates[values[row, candidates] == values[first[code], candidates]]
-    distinct = (np.diff(np.sort(values[np.ix_(first, candidates)], axis=0), axis=0) > 0).all(axis=0)
-    if distinct.any():
-        # Only a feature with as few values as the role could have matched it by chance.
-        steps = (np.diff(np.sort(values[known[:40]], axis=0), axis=0) > 0).sum(axis=0)
-        rivals = max(1, (steps == len(levels) - 1).sum())
-        found[candidates[distinct]] = log_orders - math.lgamma(len(levels) + 1) > math.log(
-            100 * rivals
-        )
+        candidates = candidates[values[row, candidates] == values[firsts[code], candidates]]
+    candidates = candidates[_n_distinct(values[np.ix_(firsts, candidates)]) == len(levels)]
+    if candidates.size:
+        # Any feature with as few values as the role could have split the samples so by chance.
+        rivals = max(1, (_n_distinct(values[known]) == len(levels)).sum())
+        log_splits = math.lgamma(len(known) + 1) - sum(map(math.lgamma, np.bincount(codes) + 1))
+        found[candidates] = log_splits > math.log(30 * rivals)
     return found
+
+
+def _on_a_line(values: np.ndarray, role: np.ndarray) -> np.ndarray:
+    """Whether each feature is the role in another unit, but for rounding."""
+    with np.errstate(invalid="ignore"):  # infinities are refused later
+        x, y = values - values.mean(axis=0, dtype=float), role - role.mean()
+        return (y @ x) ** 2 > 0.998 * (y @ y) * (x**2).sum(axis=0)
+
+
+def _n_distinct(values: np.ndarray) -> np.ndarray:
+    ordered = np.sort(values, axis=0)
+    return 1 + (ordered[1:] > ordered[:-1]).sum(axis=0)
 
 
 def _same(feature: np.ndarray, column: pd.Series) -> bool:

@@ -39,18 +39,20 @@ class Axes:
 
     def likely_samples(self) -> np.ndarray:
         """The places of the samples, as far as the file alone shows: all but annotation."""
-        named = self.samples != ""
+        likely = np.array([name != "" and not means(FEATURE_FACT, name) for name in self.samples])
         if not self.samples_in_rows:
-            facts = [means(FEATURE_FACT, name) or means(IDENTIFIER, name) for name in self.samples]
-            named &= ~self.grid.wordy & ~np.array(facts)
-        return np.flatnonzero(named)
+            likely &= ~self.grid.wordy
+            if likely.sum() > 1:  # a lone sample may well be headed `sample`
+                likely &= [not means(IDENTIFIER, name) for name in self.samples]
+        return np.flatnonzero(likely)
 
 
 def axes_by_samples(grid: Grid, settings: dict[str, Any], known: Recogniser, table: str) -> Axes:
     """Orient a grid by where the sample table's ids are. `table` describes those for a message."""
     columns = _id_columns(grid, settings)
-    column, in_rows = _best_column(grid, columns, known)
     in_header = known(grid.header[1:]) / (len(grid.header) - 1)
+    evident = in_header > 0.5 and len(grid.lines) > 10_000  # spares matching each probe's id
+    column, in_rows = (columns[0], 0.0) if evident else _best_column(grid, columns, known)
     side = _side(grid, settings, rows=in_rows, columns=in_header)
     if not (in_rows if side == "rows" else in_header):
         raise InputError(
@@ -62,6 +64,11 @@ def axes_by_samples(grid: Grid, settings: dict[str, Any], known: Recogniser, tab
         )
     if side == "rows":
         return _samples_in_rows(grid, column)
+    if not (columns := [j for j in columns if not known([grid.header[j]])]):
+        raise InputError(
+            f"{grid.path} starts with sample '{grid.header[0]}', and has no column of feature ids. "
+            "Add one, or name it in `id_column`."
+        )
     return _samples_in_columns(grid, _feature_column(grid, columns))
 
 
@@ -104,6 +111,7 @@ def _id_columns(grid: Grid, settings: dict[str, Any]) -> list[int]:
     if settings["id_column"] is not None and settings["kind"] != "segments":
         return find_columns(grid.header, settings["id_column"])
     columns = sorted({*grid.verbatim, *np.flatnonzero(grid.wordy)[:20].tolist()})
+    columns = [j for j in columns if not means(FEATURE_FACT, grid.header[j])] or columns
     counting = grid.header[0].casefold() in ("", "x", "index", "unnamed: 0", "no", "nr")
     numbered = counting and not np.isnan(grid.values[:, 0]).any()
     others = [j for j in columns[1:] if means(IDENTIFIER, grid.header[j]) or j == 1]
@@ -119,7 +127,6 @@ def _best_column(grid: Grid, columns: list[int], known: Recogniser) -> tuple[int
 
 def _feature_column(grid: Grid, columns: list[int]) -> int:
     """The first column of ids, or a later one that is unique where the first is not."""
-    columns = [j for j in columns if not means(FEATURE_FACT, grid.header[j])] or columns
     for j in columns:
         eligible = j == columns[0] or (grid.wordy[j] and means(IDENTIFIER, grid.header[j]))
         if eligible and len(set(grid.column_text(j))) == len(grid.lines):
@@ -135,7 +142,9 @@ def _samples_in_columns(grid: Grid, column: int) -> Axes:
     features = grid.column_text(column)
     samples = np.array(grid.header, dtype=object)
     samples[column] = ""
-    symbols = [j for j in np.flatnonzero(grid.wordy) if _has_symbols(grid, j) and j != column]
+    symbols = [
+        j for j in np.flatnonzero(grid.wordy).tolist() if _has_symbols(grid, j) and j != column
+    ]
     genes = np.full(len(features), "", dtype=object)
     if symbols:
         genes = first_symbols(grid.column_text(symbols[0]))

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from leukoflow.cohorts.labels import is_missing
-from leukoflow.cohorts.tables import read_text
-from leukoflow.cohorts.vocabulary import SYMBOL, means
+from leukoflow.cohorts.tables import read_text, without_row_numbers
+from leukoflow.cohorts.vocabulary import FEATURE_FACT, SYMBOL, means
 from leukoflow.errors import InputError, listing
 from leukoflow.notes import Notes
 
@@ -53,23 +53,23 @@ def own_symbols(ids: np.ndarray) -> np.ndarray:
 
 
 def read_gene_map(path: str | Path) -> pd.Series:
-    """Gene symbols by the `feature_key` of the ids in a file's first column."""
-    table = read_text(path)
-    if table.shape[1] > 2 and table.columns[0] == "":  # row numbers
-        table = table.iloc[:, 1:]
+    """Gene symbols by the `feature_key` of a file's first column of ids."""
+    table = without_row_numbers(read_text(path))
     named = [j for j, name in enumerate(table) if means(SYMBOL, name)]
     if table.shape[1] == 2:
         # The header may be a first pair. If it is not, it matches no feature.
         table.loc[0] = list(table)
         symbol = 0 if named == [0] else 1
-    elif named:
+    elif named and table.shape[1] > 2:
         symbol = max(named, key=lambda j: ("symbol" in table.columns[j].lower(), j > 0))
     else:
         raise InputError(
             f"{path} has no column of gene symbols, only {listing(table, 12)}. "
             "Put the feature ids first, and name the symbols' column 'gene' or 'symbol'."
         )
-    keys = feature_key(table.iloc[:, 0 if symbol else 1].to_numpy())
+    others = [j for j in range(table.shape[1]) if j != symbol]
+    ids = min(others, key=lambda j: means(FEATURE_FACT, table.columns[j]))
+    keys = feature_key(table.iloc[:, ids].to_numpy())
     symbols = pd.Series(first_symbols(table.iloc[:, symbol].to_numpy()), index=keys)
     symbols = symbols[symbols != ""].sort_values()
     return symbols[~symbols.index.duplicated()]

@@ -18,6 +18,7 @@ from leukoflow.cohorts.sheet import Sheet, file_stem
 from leukoflow.errors import InputError
 
 _BLOCK_CHARACTERS = 8_000_000
+_MISWRITTEN = r"^\W*\d[\d.,' ]*([eE][-+]?\d+)?\W*$"
 
 
 @dataclass
@@ -80,7 +81,7 @@ class Grid:
 def words_in(text: pd.DataFrame) -> pd.DataFrame:
     """The cells of `Grid.text` that are not even miswritten numbers, as `1,234` or `<0.1` are."""
     bad = text[text["bad"]]
-    numeric = pc.match_substring_regex(pa.array(bad["text"], pa.string()), r"^\W*\d[\d\W]*$")
+    numeric = pc.match_substring_regex(pa.array(bad["text"], pa.string()), _MISWRITTEN)
     return bad[~numeric.to_numpy(zero_copy_only=False)]
 
 

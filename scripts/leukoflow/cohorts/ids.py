@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from leukoflow.cohorts.labels import label_key
@@ -30,6 +31,10 @@ class Barcode(NamedTuple):
         """Whether one is the other, in more or less detail."""
         short, long = sorted(("".join(self), "".join(other)), key=len)
         return long.startswith(short)
+
+    def same_tissue(self, other: "Barcode") -> bool:
+        """Whether both are of one sample, if perhaps of other vials or aliquots."""
+        return self[:2] == other[:2]
 
 
 def is_normal(sample: str) -> bool:
@@ -69,6 +74,10 @@ def match_ids(rows: Sequence[str], ids: Sequence[str], pattern: str | None) -> l
     Ids match as written, or else despite case and R's `make.names`, or else as barcodes. No place
     is the first of two rows: the earlier row has it.
     """
+
+    def best_first(places: list[int]) -> list[int]:
+        return sorted(places, key=lambda j: preference(ids[j]))
+
     names = [part or whole for part, whole in zip(extract_ids(ids, pattern), ids, strict=True)]
     free = [j for j, name in enumerate(ids) if name and not is_normal(name)]
     found: list[list[int]] = [[] for _ in rows]
@@ -82,19 +91,19 @@ def match_ids(rows: Sequence[str], ids: Sequence[str], pattern: str | None) -> l
                 waiting[key(row)].append(i)
         for name, (i, *rivals) in waiting.items():
             if not rivals:
-                found[i] = places.pop(name, [])
+                found[i] = best_first(places.pop(name, []))
         free = [j for group in places.values() for j in group]
 
     by_patient = defaultdict(list)
-    for j in sorted(free, key=lambda j: preference(ids[j])):
+    for j in free:
         if barcode := Barcode.of(names[j]):
             by_patient[barcode.patient].append((j, barcode))
-    for i, row in enumerate(rows):
+    for joins, (i, row) in product((Barcode.fits, Barcode.same_tissue), enumerate(rows)):
         if not found[i] and (barcode := Barcode.of(row)):
             own = by_patient[barcode.patient]
-            found[i] = [j for j, other in own if barcode.fits(other)]
+            found[i] = best_first([j for j, other in own if joins(barcode, other)])
             own[:] = [(j, other) for j, other in own if j not in found[i][:1]]
-    return [sorted(places, key=lambda j: preference(ids[j])) for places in found]
+    return found
 
 
 def _unmangled(sample: str) -> str:

@@ -1,19 +1,16 @@
 """Joining one parsed layer to the rows of the sample table."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from leukoflow.cohorts.annotations import copies_of_columns, named_as_facts, restating
 from leukoflow.cohorts.axes import Axes
-from leukoflow.cohorts.features import feature_key, mark_dates, matching, merge_repeats
-from leukoflow.cohorts.grid import words_in
+from leukoflow.cohorts.features import feature_key, mark_dates, merge_repeats
 from leukoflow.cohorts.ids import Barcode, is_normal, match_ids
-from leukoflow.cohorts.kinds import SUMMARY_ROWS, check_kind
+from leukoflow.cohorts.kinds import check_kind
 from leukoflow.cohorts.layers import Layer
-from leukoflow.cohorts.numbers import not_a_number
+from leukoflow.cohorts.measurements import read_measurements
 from leukoflow.cohorts.parse import Parsed
 from leukoflow.cohorts.samples import Samples
 from leukoflow.errors import InputError, listing
@@ -28,7 +25,7 @@ def join_layer(
     for remark in axes.grid.remarks:
         notes.info(f"{path}: {remark}")
     rows, places = _find_samples(name, axes, samples, notes)
-    values, columns = _measurements(axes, places, samples.take(rows), settings, notes)
+    values, columns = read_measurements(axes, places, samples.take(rows), settings, notes)
     check_kind(values, kind, path, lambda i, j: axes.place(places[i], columns[j]), notes)
     ids = mark_dates(axes.features[columns], path, notes)
     values, first = merge_repeats(values, ids, kind, path, notes)
@@ -99,54 +96,6 @@ def _find_samples(
     side = "rows" if axes.samples_in_rows else "columns"
     notes.info(f"{path}: samples are in {side}; ids are in '{axes.id_column or 'column 1'}'.")
     return rows, places
-
-
-def _measurements(
-    axes: Axes, places: np.ndarray, samples: Samples, settings: dict[str, Any], notes: Notes
-) -> tuple[np.ndarray, np.ndarray]:
-    """The samples' values without any annotation, and the places of the features that remain."""
-    path, features = axes.grid.path, axes.features
-    values = np.asarray(axes.values[places])
-    use = features != ""
-    if settings["kind"] == "segments":
-        return values[:, use], np.flatnonzero(use)
-    if not axes.samples_in_rows and not use.all():
-        notes.info(f"{path}: left out, with no id: lines {listing(axes.grid.lines[~use])}.")
-    kept = pd.Index(features).isin([str(name) for name in settings["keep"]])
-
-    def drop(found: np.ndarray, why: str, tell: Any = notes.info) -> None:
-        if (found := found & use & ~kept).any():
-            use[found] = False
-            tell(f"{path}: not used as features, as they {why}: {listing(features[found], 12)}.")
-
-    if unknown := set(map(str, settings["annotations"])) - set(features):
-        raise InputError(f"{path} has no {listing(sorted(unknown))}. Correct `annotations`.")
-    own_table = Path(path).resolve() == Path(samples.path).resolve()
-    named = [*settings["annotations"], *(samples.used_columns if own_table else [])]
-    drop(matching(features, SUMMARY_ROWS), "are totals")
-    drop(named_as_facts(features, named), "describe the samples")
-    if not own_table:
-        drop(copies_of_columns(values, features, samples.source), "are in the sample table")
-
-    sample, feature = ("row", "column") if axes.samples_in_rows else ("column", "row")
-    text = axes.grid.text[axes.grid.text["bad"] & axes.grid.text[sample].isin(places)]
-    words = np.bincount(words_in(text)[feature], minlength=len(features))
-    drop(words > 3 * (~np.isnan(values)).sum(axis=0), "hold text")
-    if len(text := text[use[text[feature]]]):
-        cell = text.iloc[0]
-        raise not_a_number(
-            axes.grid.place(cell["row"], cell["column"]),
-            cell["text"],
-            f"Correct or empty the cell; if '{features[cell[feature]]}' is no feature, "
-            "list it in the layer's `annotations`.",
-        )
-    finite = np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
-    for role in samples.table.columns.drop(["sample", "patient"]):
-        why = f"restate `{role}` exactly (`keep` overrides this)"
-        drop(restating(finite, samples.table[role]), why, notes.warn)
-    if not use.any():
-        raise InputError(f"{path} has no features with numbers. Check that it is the right file.")
-    return values if use.all() else values[:, use], np.flatnonzero(use)
 
 
 def _mapped_genes(

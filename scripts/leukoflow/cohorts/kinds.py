@@ -7,12 +7,6 @@ import numpy as np
 from leukoflow.errors import InputError
 from leukoflow.notes import Notes
 
-# Rows in which HTSeq and STAR count the reads that belong to no gene.
-SUMMARY_ROWS = (
-    r"^(X?__.*|N_(unmapped|multimapping|noFeature|ambiguous)"
-    r"|no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique"
-    r"|(?i:(grand )?total|sum))$"
-)
 _LARGEST_LOG = 30
 
 

@@ -57,6 +57,8 @@ class NumberStyle:
                 pass
         cells = pc.utf8_lower(pc.utf8_trim(cells, " \t\n\u00a0\u200b[]"))
         cells = pc.replace_substring_regex(cells, "[\u2212\u2013\u2014]", "-")
+        if self.decimal:
+            cells = _one_mark(cells, self.decimal)
         other = pc.invert(pc.match_substring_regex(cells, _pattern(self.decimal, self.grouped)))
         is_text = pc.and_not(other, pc.is_in(cells, _GAPS)).to_numpy(zero_copy_only=False)
         cells = pc.replace_substring_regex(cells, f"[{_spacers(self.decimal, self.grouped)}]", "")
@@ -81,6 +83,13 @@ def not_a_number(place: str, text: str, remedy: str) -> InputError:
             "Set `decimal` to '.' or ',', and write all numbers that way."
         )
     return InputError(f"{place}: '{text}' is not a number. {remedy}")
+
+
+def _one_mark(cells: pa.Array, decimal: str) -> pa.Array:
+    """Mend numbers that use the other decimal mark where it cannot separate thousands."""
+    mark = f"[{_OTHER[decimal]}]"
+    clear = rf"^([-+]?\d+){mark}((?:\d\d?|\d{{4,}})(?:e.*)?)$|^([-+]?(?:0|\d{{4,}})){mark}(\d+)$"
+    return pc.replace_substring_regex(cells, clear, rf"\1\3{decimal}\2\4")
 
 
 def _spacers(decimal: str, grouped: bool) -> str:

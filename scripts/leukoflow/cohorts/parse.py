@@ -12,7 +12,7 @@ from leukoflow.cohorts.labels import tidy
 from leukoflow.cohorts.numbers import column_numbers
 from leukoflow.cohorts.segments import read_segments
 from leukoflow.cohorts.sheet import Sheet, file_stem, open_sheet
-from leukoflow.cohorts.tables import read_names, read_text, require_column
+from leukoflow.cohorts.tables import read_names, read_text, require_column, without_row_numbers
 from leukoflow.cohorts.vocabulary import FEATURE_FACT, IDENTIFIER, MEASUREMENT, means
 from leukoflow.errors import InputError, listing
 
@@ -103,9 +103,7 @@ def _name_lone_sample(sheet: Sheet) -> bool:
 
 
 def _read_depth(path: str, decimal: str | None) -> pd.Series:
-    table = read_text(path)
-    if table.shape[1] == 3 and table.columns[0] == "":  # row numbers
-        table = table.iloc[:, 1:]
+    table = without_row_numbers(read_text(path))
     if table.shape[1] != 2:
         raise InputError(
             f"{path} has the columns {listing(table)}. "

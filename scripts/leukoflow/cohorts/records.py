@@ -26,7 +26,7 @@ from leukoflow.errors import InputError, listing
 SEP = "\x1f"
 COMMENT = ("#", "!", "^")  # the last two are GEO's
 Record = tuple[int, str]
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 
 
 def read_records(path: Path, sheet: str | None = None) -> Iterator[Record]:
@@ -115,7 +115,7 @@ def _delimiter(path: Path) -> str:
 
     # A tie goes to the semicolon, as the commas are then decimal.
     best = max(";,|\t", key=agreement)
-    spaced = 2 * sum(len(line.split()) > 1 for line in lines) > len(lines)
+    spaced = all(len(line.split()) > 1 for line in lines)
     return " " if spaced and 2 * sum(best in line for line in lines) < len(lines) else best
 
 
@@ -127,10 +127,16 @@ def _workbook_records(path: Path, sheet: str | None) -> Iterator[Record]:
                 f"{path} has no sheet '{sheet}'. Set `sheet` to one of {listing(book.sheet_names)}."
             )
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = map(book.get_sheet_by_name, shown if sheet is None else [sheet])
+        names = shown if sheet is None else [sheet]
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=True) for name in names)
         # A cover sheet of notes has a single column.
         chosen = max(sheets, key=lambda found: min(found.width, 2))
-        for number, row in enumerate(chosen.to_python(skip_empty_area=False), 1):
+        rows = chosen.to_python(skip_empty_area=False)
+        # A cell that is merged down a column, as a patient's often is, holds for each row.
+        for (top, left), (bottom, _) in chosen.merged_cell_ranges or ():
+            for row in rows[top + 1 : bottom + 1]:
+                row[left : left + 1] = rows[top][left : left + 1]
+        for number, row in enumerate(rows, 1):
             yield number, SEP.join(map(_cell_text, row))
 
 

@@ -38,9 +38,11 @@ class Sheet:
                 if _FILLED.search("".join(extra)):
                     raise self._ragged(line, cells, "Quote text that holds the separator")
             elif cells < width:
-                if not pad and cells > 1 and any(self.header[cells:]):
-                    raise self._ragged(line, cells, "If the file was cut short, fetch it again")
-                if any(self.header[cells:]):
+                if not pad and cells == 1:  # a footnote
+                    continue
+                if any(self.header[cells:]) or not self.headed:
+                    if not pad:
+                        raise self._ragged(line, cells, "If the file was cut short, fetch it again")
                     self.short_lines.append(line)
                 record += SEP * (width - cells)
             yield line, record
@@ -59,12 +61,13 @@ def open_sheet(path: str | Path, sheet: str | None = None, headed: bool = True) 
     comments, head = _read_head(records)
     if not head:
         raise InputError(f"{path} holds no table. Check that it is the right file, and complete.")
-    # A table need not start in a spreadsheet's first column.
-    margin = SEP * min(len(text) - len(text.lstrip(SEP)) for _, text in head[len(head) // 4 :])
-    rows = [[cell.strip() for cell in text.removeprefix(margin).split(SEP)] for _, text in head]
+    rows = [[cell.strip() for cell in text.split(SEP)] for _, text in head]
     used = _used_columns(rows)
-
     start = _first_row(rows, used, headed)
+    # A table need not start in a spreadsheet's first column.
+    margin = min(len(text) - len(text.lstrip(SEP)) for _, text in head[start:])
+    rows = [row[margin:] for row in rows]
+
     first, below = rows[start], rows[start + 1 :]
     commented = _commented_header(comments, len(used))
     if headed and commented and start == 0 and _is_data(first, below):
@@ -72,12 +75,12 @@ def open_sheet(path: str | Path, sheet: str | None = None, headed: bool = True) 
     elif headed and not _is_lone_value(first):
         header, start = _with_row_names(first, below), start + 1
     else:
-        header, headed = [""] * max(len(first), used[-1] + 1), False
+        header, headed = [""] * max(len(first), used[-1] + 1 - margin), False
     header = [tidy(name) for name in header]
     # GDC's Biotab files have two more header rows, the last of which holds data element ids.
     if len(rows) > start + 1 and rows[start + 1][0].startswith("CDE_ID:"):
         start += 2
-    body = ((line, text.removeprefix(margin)) for line, text in chain(head[start:], records))
+    body = ((line, text.removeprefix(SEP * margin)) for line, text in chain(head[start:], records))
     return Sheet(path, header, rows[start:], body, headed)
 
 
@@ -116,7 +119,8 @@ def _used_columns(rows: list[list[str]]) -> list[int]:
     body = rows[len(rows) // 4 :][-20:]
     columns = range(max(map(len, body)))
     filled = [sum(j < len(row) and row[j] != "" for row in body) for j in columns]
-    return [j for j in columns if 2 * filled[j] >= max(filled)]
+    most = max(filled)
+    return [j for j in columns if 2 * filled[j] >= most]
 
 
 def _first_row(rows: list[list[str]], used: list[int], headed: bool) -> int:

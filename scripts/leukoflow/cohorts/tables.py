@@ -40,7 +40,7 @@ def read_text(
         raise InputError(f"{path} has a header but no rows. Check that the file is complete.")
     table = pd.DataFrame(list(rows.values()), index=list(rows), columns=[names[j] for j in columns])
     table = table.loc[:, (table.columns != "") | (table != "").any().to_numpy()]
-    table.attrs.update(path=str(path), headed=source.headed, short_lines=source.short_lines[:6])
+    table.attrs.update(path=str(path), short_lines=source.short_lines[:6])
     return table
 
 
@@ -51,6 +51,13 @@ def read_names(path: str | Path) -> list[str]:
     if not names:
         raise InputError(f"{path} holds no names. Write one on each line.")
     return names
+
+
+def without_row_numbers(table: pd.DataFrame) -> pd.DataFrame:
+    """A table of ids and their values, less a first column that only counts the rows."""
+    counts = ([str(i + first) for i in range(len(table))] for first in (0, 1))
+    numbered = table.shape[1] > 2 and list(table.iloc[:, 0]) in counts
+    return table.iloc[:, 1:].copy() if numbered else table
 
 
 def find_columns(names: list[str], name: object) -> list[int]:
