@@ -71,7 +71,7 @@ def read_gene_map(path: str | Path) -> pd.Series:
     ids = min(others, key=lambda j: means(FEATURE_FACT, table.columns[j]))
     keys = feature_key(table.iloc[:, ids].to_numpy())
     symbols = pd.Series(first_symbols(table.iloc[:, symbol].to_numpy()), index=keys)
-    symbols = symbols[symbols != ""].sort_values()
+    symbols = symbols[(symbols != "") & (keys != "")].sort_values()
     return symbols[~symbols.index.duplicated()]
 
 

@@ -67,7 +67,7 @@ def read_measurements(
             "list it in the layer's `annotations`.",
         )
     if not use.any():
-        raise InputError(f"{path} has no features with numbers. Check that it is the right file.")
+        raise InputError(f"{path} has no feature with an id and numbers. Check `id_column`.")
     return values if use.all() else values[:, use], np.flatnonzero(use)
 
 
