@@ -4,11 +4,12 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from os import PathLike
+from typing import Any
 
 import pandas as pd
 
 from leukoflow.errors import listing
-from leukoflow.tsv import write_tsv
+from leukoflow.tsv import read_tsv, write_tsv
 
 logger = logging.getLogger(__name__)
 
@@ -36,9 +37,17 @@ class Notes:
         self.messages.append(("warning", message))
         logger.warning(message)
 
-    def write_flow(self, path: str | PathLike[str]) -> None:
+    def save(self, summary: str | PathLike[str], messages: str | PathLike[str]) -> None:
         columns = ["step", "kept", "lost", "reason", "examples"]
-        write_tsv(pd.DataFrame(self.flow, columns=columns), path)
+        write_tsv(pd.DataFrame(self.flow, columns=columns), summary)
+        write_tsv(pd.DataFrame(self.messages, columns=["level", "message"]), messages)
 
-    def write_messages(self, path: str | PathLike[str]) -> None:
-        write_tsv(pd.DataFrame(self.messages, columns=["level", "message"]), path)
+    @classmethod
+    def load(cls, summaries: list[str], messages: list[str]) -> "Notes":
+        """Join saved notes. What two stages both said is said once."""
+
+        def rows(paths: list[str]) -> list[Any]:
+            every = (row for path in paths for row in read_tsv(path).itertuples(index=False))
+            return list(dict.fromkeys(every))
+
+        return cls(rows(summaries), rows(messages))
