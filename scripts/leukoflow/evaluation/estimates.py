@@ -1,0 +1,49 @@
+"""From a table of predictions to metrics per fold, their means, and bootstrap intervals."""
+
+import numpy as np
+import pandas as pd
+
+from leukoflow.evaluation.metrics import METRICS, mean_of_defined, weighted_metrics
+
+
+def estimate(
+    predictions: pd.DataFrame, classes: list[str], n_resamples: int = 0, seed: int = 0
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """One method's metrics in one evaluation: the summary, and the value in each fold.
+
+    A resample draws patients, with all their samples in every repeat, and takes the same mean over
+    folds as the estimate does. A test cohort counts as one fold.
+    """
+    patients, numbers = np.unique(predictions["patient"].to_numpy(dtype=str), return_inverse=True)
+    chances = np.full(len(patients), 1 / len(patients))
+    draws = np.random.default_rng(seed).multinomial(len(patients), chances, size=n_resamples)
+    weights = np.vstack([np.ones(len(patients)), draws])
+    truth, called = (
+        pd.Index(classes).get_indexer(predictions[key]) for key in ("truth", "predicted")
+    )
+    probabilities = predictions[[f"p_{name}" for name in classes]].to_numpy()
+
+    folds = predictions[["repeat", "fold"]].fillna(0).groupby(["repeat", "fold"]).indices
+    values = np.array(  # folds x weightings x metrics
+        [
+            weighted_metrics(
+                truth[rows], called[rows], probabilities[rows], weights[:, numbers[rows]]
+            )
+            for rows in folds.values()
+        ]
+    )
+    index = pd.MultiIndex.from_tuples(list(folds), names=["repeat", "fold"])
+    per_fold = pd.DataFrame(values[:, 0], index, pd.Index(METRICS, name="metric"))
+    resampled = pd.DataFrame(mean_of_defined(values[:, 1:], axis=0), columns=METRICS)
+    summary = pd.DataFrame(
+        {
+            "value": per_fold.mean(),
+            "sd": per_fold.std(),
+            "ci_low": resampled.quantile(0.025),
+            "ci_high": resampled.quantile(0.975),
+            "n": len(predictions[["evaluation", "sample"]].drop_duplicates()),
+            "n_patients": len(patients),
+        }
+    )
+    long = per_fold.reset_index().melt(["repeat", "fold"], var_name="metric")
+    return summary.rename_axis("metric").reset_index(), long
