@@ -50,7 +50,7 @@ shared:  # anchors for the entries below
         description: The penalty of the SVM that ranks.
         type: number
         exclusiveMinimum: 0
-        default: [1]
+        default: [0.1, 1]
       rfe_gamma:
         parameter: gamma
         description: The kernel coefficient of the SVM that ranks, in the unit of `gamma`.

@@ -9,13 +9,14 @@ from pathlib import Path
 from leukoflow.config.locations import PACKAGE
 
 
-def code_hash(script: Path, modules: Iterable[str] = ()) -> str:
-    """Hash `script`, the `modules` that it loads by name, and all of ours that these import."""
+def code_hash(script: Path, modules: Iterable[str] = (), assets: Iterable[Path] = ()) -> str:
+    """Hash `script`, the `modules` that it loads by name, their imports of ours, and `assets`."""
     pending, digests = [script, *filter(None, map(_source, modules))], {}
     while pending:
         if (file := pending.pop()) not in digests:
             digests[file], imported = _read(file)
             pending += imported
+    digests |= {file: hashlib.sha256(file.read_bytes()).hexdigest() for file in assets}
     return hashlib.sha256("".join(sorted(digests.values())).encode()).hexdigest()[:16]
 
 

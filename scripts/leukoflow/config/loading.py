@@ -21,6 +21,7 @@ def load_config(raw: dict[str, Any], source: str = "the config") -> dict[str, An
             _resolve_cohort(cohort, config, f"cohorts.{name}")
         for name, analysis in config["analyses"].items():
             _resolve_analysis(analysis, config["cohorts"], f"analyses.{name}")
+            _check_not_own_folds(analysis["cv"]["folds"], Path(config["results"], "analyses", name))
     except InputError as error:
         raise InputError(f"Mend {source}:\n{error}") from None
     return config
@@ -28,7 +29,9 @@ def load_config(raw: dict[str, Any], source: str = "the config") -> dict[str, An
 
 def _resolve_cohort(cohort: dict[str, Any], config: dict[str, Any], where: str) -> None:
     def is_simulated(path: str) -> bool:
-        return bool(config["simulate"]) and Path(path).parent == Path(config["simulate"]["directory"])
+        return bool(config["simulate"]) and Path(path).parent == Path(
+            config["simulate"]["directory"]
+        )
 
     cohort["simulated"] = cohort["simulated"] or is_simulated(cohort["samples"])
     holders = [(cohort, "samples", where)] + [
@@ -53,12 +56,15 @@ def _resolve_analysis(analysis: dict[str, Any], cohorts: dict[str, Any], where: 
         names = analysis[role] = _as_list(analysis[role])
         if unknown := [name for name in names if name not in cohorts]:
             raise InputError(
-                f"{where}.{role}: there is no cohort '{unknown[0]}'. {suggest(unknown[0], list(cohorts))}"
+                f"{where}.{role}: there is no cohort '{unknown[0]}'. "
+                + suggest(unknown[0], list(cohorts))
             )
     if both := set(analysis["train"]) & set(analysis["test"]):
         raise InputError(f"{where}: {listing(both)} is under both train and test. Remove one.")
     if reserved := set(analysis["test"]) & set(_RESERVED_COHORTS):
-        raise InputError(f"{where}.test: results use the name {listing(reserved)}. Rename the cohort.")
+        raise InputError(
+            f"{where}.test: results use the name {listing(reserved)}. Rename the cohort."
+        )
 
     layers = analysis["layers"] = _training_layers(analysis, cohorts, where)
     analysis["methods"] = [
@@ -69,10 +75,13 @@ def _resolve_analysis(analysis: dict[str, Any], cohorts: dict[str, Any], where: 
     limits = analysis["preprocess"]["max_features"]
     if isinstance(limits, dict) and (unknown := sorted(set(limits) - set(layers))):
         raise InputError(
-            f"{where}.preprocess.max_features: there is no layer '{unknown[0]}'. {suggest(unknown[0], layers)}"
+            f"{where}.preprocess.max_features: there is no layer '{unknown[0]}'. "
+            + suggest(unknown[0], layers)
         )
     if analysis["classes"]:  # a list of pairs, since order matters and params sort their keys
-        analysis["classes"] = [[name, _as_list(values)] for name, values in analysis["classes"].items()]
+        analysis["classes"] = [
+            [name, _as_list(values)] for name, values in analysis["classes"].items()
+        ]
     if analysis["features"] == "shared" and not analysis["test"]:
         raise InputError(f"{where}.features: 'shared' needs a test cohort. Add one under test.")
     if analysis["features"] not in ("all", "shared"):
@@ -87,7 +96,8 @@ def _training_layers(analysis: dict[str, Any], cohorts: dict[str, Any], where: s
     layers = sorted(analysis["layers"] or shared)
     if unknown := [layer for layer in layers if layer not in shared]:
         raise InputError(
-            f"{where}.layers: not every training cohort has '{unknown[0]}'. {suggest(unknown[0], shared)}"
+            f"{where}.layers: not every training cohort has '{unknown[0]}'. "
+            + suggest(unknown[0], shared)
         )
     return layers
 
@@ -114,6 +124,11 @@ def _resolve_repeats(cv: dict[str, Any], where: str) -> None:
         with Path(cv["folds"]).open(encoding="utf-8", errors="replace") as file:
             cv["repeats"] = len(re.findall(r"[\t,;]\s*[^\s,;]", file.readline()))
     cv["repeats"] = cv["repeats"] or 1
+
+
+def _check_not_own_folds(folds: str | None, results: Path) -> None:
+    if folds and Path(folds).resolve() == (results / "folds.tsv").resolve():
+        raise InputError(f"The analysis rewrites {folds}. Copy it, and give the copy as cv.folds.")
 
 
 def _as_list(value: Any) -> list[Any]:

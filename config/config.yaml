@@ -1,0 +1,44 @@
+# The demo. All of its data is SIMULATED, and its results say nothing about leukemia.
+# It runs when no --configfile is given; your own config inherits nothing from it.
+
+threads: 1  # its jobs are small, so running them side by side is quicker than splitting each
+
+simulate:
+  directory: results/simulated  # truth.tsv there lists the planted features
+
+cohorts:
+  simulated:
+    samples: results/simulated/train_samples.tsv
+    columns: &columns
+      {sample: sample, label: risk, age: age, batch: batch, time: os_months, event: os_status}
+    time_unit: months
+    study: demo  # both cohorts were run in the same two batches
+    layers:
+      rna: {path: results/simulated/train_rna.tsv, kind: counts}
+      methylation: {path: results/simulated/train_methylation.tsv, kind: beta}
+      cnv: {path: results/simulated/train_cnv.tsv, kind: segments}
+  simulated_test:
+    samples: results/simulated/test_samples.tsv
+    columns: *columns
+    time_unit: months
+    study: demo
+    layers:
+      rna: {path: results/simulated/test_rna.tsv, kind: counts}
+      methylation: {path: results/simulated/test_methylation.tsv, kind: beta}
+      cnv: {path: results/simulated/test_cnv.tsv, kind: segments}
+
+analyses:
+  risk:
+    train: simulated
+    test: [simulated_test]
+    classes: {other: [Favorable, Intermediate], adverse: [Adverse]}
+    methods:
+      - selector: ccars
+        grid: {shrinkage: [0.5], n_components: [2, 5], top_loadings: [1500], rfe_step: [0.3]}
+      - {selector: cca, grid: {shrinkage: [0.5], n_components: [2, 5]}}
+      - {selector: rfe, grid: {rfe_step: [0.3]}}
+      - pca+svm
+      - lasso+svm
+
+report:
+  title: leukoflow demo (simulated data)

@@ -1,0 +1,16 @@
+"""Fit one method on all training samples, and save it."""
+
+import json
+from typing import TYPE_CHECKING
+
+from leukoflow.evaluation.crossval import fit_final
+from leukoflow.evaluation.plan import load_plan
+from leukoflow.jobs import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    settings = json.loads(snakemake.params.settings)
+    plan, training = load_plan(snakemake.input.training)
+    fit_final(settings, plan, training, snakemake.threads).save(snakemake.output.model)

@@ -1,0 +1,21 @@
+"""Score the test cohorts with one saved model."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from leukoflow.cohorts.cohort import Cohort
+from leukoflow.evaluation.crossval import save_tables, score_test_sets
+from leukoflow.jobs import logged
+from leukoflow.prediction.store import SavedModel
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    settings = json.loads(snakemake.params.settings)
+    test_sets = {
+        name: Cohort.load(Path(snakemake.input.cohorts, name)) for name in settings["test"]
+    }
+    tables = score_test_sets(SavedModel.load(snakemake.input.model), test_sets)
+    save_tables(tables, snakemake.output.tables)

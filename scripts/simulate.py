@@ -1,0 +1,14 @@
+"""Write the simulated study."""
+
+import json
+from typing import TYPE_CHECKING
+
+from leukoflow.jobs import logged
+from leukoflow.simulate.study import write_study
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    settings = json.loads(snakemake.params.settings)
+    write_study(settings["directory"], settings["patients"], settings["seed"])
