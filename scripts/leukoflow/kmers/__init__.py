@@ -1,0 +1,1 @@
+"""K-mers: counted in reads, merged over a cohort, selected and looked up."""

@@ -1,0 +1,160 @@
+"""Reads cut into super-k-mers: runs of k-mers that share a minimizer, and so a bin.
+
+A k-mer's minimizer is the least hash of its canonical m-mers, which is the same on both strands.
+A run of about ten k-mers fits a record of two words: up to 53 bases from the lowest bit up, then
+6 bits for the number of k-mers and 16 for the bin. The leading bits of the bin are the k-mer's
+partition in a counts file, so m and both hashes are part of that format.
+"""
+
+import numpy as np
+
+from leukoflow.kmers.codes import base_of, is_base, other_strand, spell
+from leukoflow.kmers.native import (
+    equal_bits,
+    inline,
+    kernel,
+    load_word,
+    low_bits,
+    trailing_zeros,
+    u8,
+    u32,
+    u64,
+)
+
+BIN_BITS, PARTITION_BITS, GROUP_BITS = 16, 12, 8
+BIN_SHIFT, PARTITION_SHIFT, GROUP_SHIFT = 64 - BIN_BITS, 64 - PARTITION_BITS, 64 - GROUP_BITS
+PARTITIONS, GROUPS = 1 << PARTITION_BITS, 1 << GROUP_BITS
+MAX_BASES = 53
+_SIZE_SHIFT = 2 * MAX_BASES - 64
+_BLOCK = 2048  # k-mers at a time, so that the working arrays stay in the first-level cache
+_ROOM = _BLOCK + 192
+
+
+def records_of(codes: np.ndarray, k: int) -> np.ndarray:
+    """A record for each k-mer, in order."""
+    records = np.empty((len(codes), 2), np.uint64)
+    cut_reads(spell(codes, k).ravel(), k, records)
+    return records
+
+
+@inline
+def size_of(high: int) -> int:
+    """The number of k-mers in a record, from its second word."""
+    return np.int64((high >> _SIZE_SHIFT) & u64(63))
+
+
+@kernel
+def cut_reads(letters: np.ndarray, k: int, records: np.ndarray) -> tuple[int, int]:
+    """Fill `records`, which has room for one per k-mer. Returns how many, and their k-mers.
+
+    All but the last step are plain loops over a block, which the compiler vectorises.
+    """
+    small = np.zeros((6, _ROOM), np.uint8)
+    bases, valid, spare, forward, reverse, packed = (
+        small[0], small[1], small[2], small[3], small[4], small[5]
+    )  # fmt: skip
+    hashes, other = np.zeros(_ROOM, np.uint32), np.zeros(_ROOM, np.uint32)
+    edges = np.empty(_ROOM, np.uint32)
+    m = min(12, k // 2 + 1)
+    n_records = depth = 0
+    for start in range(0, len(letters) - k + 1, _BLOCK):
+        block = letters[start : start + _BLOCK + k - 1]
+        for i in range(len(block)):
+            bases[i], valid[i] = base_of(block[i]), is_base(block[i])
+        _pack_fours(bases, forward, reverse, packed)
+        _hash_mmers(forward, reverse, _sliding_min(valid, spare, m), m, hashes)
+        minimizers = _sliding_min(hashes, other, k - m + 1)
+        n_edges = _find_edges(minimizers, len(block) - k + 1, spare, edges)
+        for edge in range(n_edges - 1):
+            first, end = np.int64(edges[edge]), np.int64(edges[edge + 1])
+            minimizer = minimizers[u64(first)]
+            if minimizer:
+                depth += end - first
+                while first < end:  # more than once only in repeats
+                    size = min(end - first, MAX_BASES - k + 1)
+                    low, high = _smaller_strand(packed, first, size + k - 1)
+                    label = (u64(u32(minimizer * u32(0x85EBCA6B)) >> 16) << 6) | u64(size)
+                    records[u64(n_records), 0] = low
+                    records[u64(n_records), 1] = high | (label << _SIZE_SHIFT)
+                    n_records, first = n_records + 1, first + size
+    return n_records, depth
+
+
+@inline
+def _pack_fours(
+    bases: np.ndarray, forward: np.ndarray, reverse: np.ndarray, packed: np.ndarray
+) -> None:
+    """The 4-mer at each position on both strands, and the reverse strand at four bases a byte."""
+    for i in range(_BLOCK + 64):
+        a, b, c, d = bases[i], bases[i + 1], bases[i + 2], bases[i + 3]
+        forward[i] = (a << 6) | (b << 4) | (c << 2) | d
+        reverse[i] = ~((d << 6) | (c << 4) | (b << 2) | a)
+    words = reverse.view(np.uint32)
+    for i in range(_BLOCK // 4 + 32):
+        packed[i] = words[i]
+
+
+@inline
+def _hash_mmers(
+    forward: np.ndarray, reverse: np.ndarray, valid: np.ndarray, m: int, hashes: np.ndarray
+) -> None:
+    """An m-mer with a letter other than a base gets 0, and so does every k-mer around it."""
+    mask, shift = u32(low_bits(2 * m)), u32(24 - 2 * m) & 31
+    for i in range(_BLOCK + 32):
+        one = u32((u32(forward[i]) << 16) | (u32(forward[i + 4]) << 8) | forward[i + 8])
+        two = u32((u32(reverse[i + 8]) << 16) | (u32(reverse[i + 4]) << 8) | reverse[i])
+        # The offset ranks poly-A late; otherwise it would draw every k-mer near it into one bin.
+        mixed = u32(min(u32(one >> shift), u32(two & mask)) * u32(0x9E3779B1) + u32(0xF0000000))
+        hashes[i] = u32(mixed | 1) if valid[i] else u32(0)
+
+
+@inline
+def _sliding_min(values: np.ndarray, spare: np.ndarray, width: int) -> np.ndarray:
+    """The least of `width` values from each position on, by doubling. Overwrites both arrays."""
+    covered = 1
+    while covered < width:
+        step = min(covered, width - covered)
+        for i in range(_BLOCK + 64):
+            spare[i] = min(values[i], values[u64(i + step)])
+        values, spare, covered = spare, values, covered + step
+    return values
+
+
+@inline
+def _find_edges(minimizers: np.ndarray, n: int, changes: np.ndarray, edges: np.ndarray) -> int:
+    """Where each run of equal minimizers starts, and then n."""
+    for i in range(n):
+        changes[i + 1] = minimizers[i] != minimizers[i + 1]
+    changes[0] = changes[n] = 1
+    changes[n + 1 : n + 65] = 0
+    n_edges = 0
+    for start in range(0, n + 1, 64):
+        found = equal_bits(changes, start, u8(1))
+        while found:
+            edges[u64(n_edges)] = start + trailing_zeros(found)
+            n_edges += 1
+            found &= found - u64(1)
+    return n_edges
+
+
+@inline
+def _smaller_strand(packed: np.ndarray, first: int, length: int) -> tuple[int, int]:
+    """Two words of bases, spelled alike whichever strand was read, so that copies are equal."""
+    low, high = _shift_down(
+        load_word(packed, first >> 2), load_word(packed, (first >> 2) + 8), 2 * (first & 3)
+    )
+    other_low, other_high = _shift_down(
+        other_strand(high, 32), other_strand(low, 32), 128 - 2 * length
+    )
+    low &= ~u64(0) >> max(0, 64 - 2 * length)
+    high &= low_bits(max(0, 2 * length - 64))
+    swap = u64(0) - u64(other_low < low)
+    return low ^ ((low ^ other_low) & swap), high ^ ((high ^ other_high) & swap)
+
+
+@inline
+def _shift_down(low: int, high: int, by: int) -> tuple[int, int]:
+    if by >= 64:
+        low, high = high, u64(0)
+    by &= 63
+    return (low >> by) | ((high << 1) << (63 - by)), high >> by
