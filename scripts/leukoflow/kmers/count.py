@@ -49,7 +49,11 @@ class Budget:
         page_bytes = min(max(size >> 12, 1 << 12), 1 << 19, share // 8 // GROUPS)
         # A record is held twice, and at worst all of its k-mers are kept, sorted and packed.
         record_bytes = 3 * RECORD_BYTES + 400 // min_abundance
-        return cls(threads, page_bytes // 4096 * 4096 // RECORD_BYTES, share // 2 // record_bytes)
+        return cls(
+            threads,
+            page=page_bytes // 4096 * 4096 // RECORD_BYTES,
+            batch=share // 2 // record_bytes,
+        )
 
 
 def count_sample(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from leukoflow.kmers.keys import codes_of, find_slot, sort_by_key, with_room
-from leukoflow.kmers.native import bit_length, inline, kernel, u64
+from leukoflow.kmers.native import bit_length, i64, inline, kernel, u64
 from leukoflow.kmers.store import SampleCounts
 
 _BLOCK_CELLS = 1 << 21
@@ -112,7 +112,7 @@ def _count_samples(
             slots[seen] = kept[n_kept] = slot
             used, seen = used + (before == 0), seen + u64(1)
             n_kept += u64(before + 1 == floor)
-    return np.int64(n_kept)
+    return i64(n_kept)
 
 
 @kernel

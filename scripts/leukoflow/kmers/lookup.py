@@ -28,10 +28,9 @@ def look_up(
 @inline
 def _sieve_bits(code: int, shift: int) -> tuple[int, int]:
     """A word of the sieve, and the two bits in it that stand for the code."""
-    mixed = code * SCRAMBLE
-    return mixed >> shift, (u64(1) << ((mixed >> 26) & u64(63))) | (
-        u64(1) << ((mixed >> 32) & u64(63))
-    )
+    mixed = u64(code * SCRAMBLE)
+    one, two = (mixed >> 26) & u64(63), (mixed >> 32) & u64(63)
+    return mixed >> shift, (u64(1) << one) | (u64(1) << two)
 
 
 @kernel

@@ -3,12 +3,17 @@
 None of these checks bounds. Words are little-endian, as on every platform that Numba supports.
 """
 
+import zlib
 from collections.abc import Callable
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
+from numba.core.caching import FunctionCache
+from numba.core.cgutils import get_or_insert_function
+from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 
 # Numba widens integers to 64 bits and makes mixed ones signed, so kernels cast often. An unsigned
@@ -16,13 +21,39 @@ from numba.extending import intrinsic
 u8: Any = np.uint8
 u32: Any = np.uint32
 u64: Any = np.uint64
+i64: Any = np.int64
 
-kernel: Callable[[Callable[..., Any]], Any] = njit(cache=True, nogil=True, error_model="numpy")
 # For functions that only kernels call.
-inline: Callable[[Callable[..., Any]], Any] = njit(
+inline: Callable[[Callable[..., Any]], Any] = cast(Any, njit)(
     forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy"
 )
 _instruction: Callable[[Callable[..., Any]], Any] = intrinsic
+
+# Kernels take functions and constants from these modules.
+_SHARED = [Path(__file__).with_stem(name) for name in ("native", "codes", "keys", "superkmers")]
+_SHARED_CHECKSUM = zlib.crc32(b"".join(path.read_bytes() for path in _SHARED))
+
+
+class _Cache(FunctionCache):
+    """Numba's cache of machine code, with two changes that its options do not offer."""
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """Numba notices edits to a kernel's own file alone, and would run stale code."""
+        return *super()._index_key(signature, codegen), _SHARED_CHECKSUM
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba would first import its whole compiler and SciPy, which doubles a job's start-up."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile on first use, keep the result on disk, and run without the GIL."""
+    compiled: Any = njit(cache=True, nogil=True, error_model="numpy")(function)
+    compiled._cache = _Cache(function)
+    return compiled
+
 
 _WORD = ir.IntType(64)
 
@@ -66,6 +97,19 @@ def equal_bits(_: Any, array: Any, index: Any, byte: Any) -> Any:
         return builder.bitcast(builder.icmp_unsigned("==", values, wanted), _WORD)
 
     return types.uint64(array, types.intp, types.uint8), build
+
+
+@_instruction
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to bring array.flat[index] into the cache. It may lie beyond the array."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address, flag = _pointer(context, builder, signature, arguments, _WORD), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+        function = get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, flag(1), flag(3), flag(1)])  # to write, keep near, data
+
+    return types.void(array, types.intp), build
 
 
 @_instruction

@@ -7,7 +7,7 @@ count's length. Gaps wrap round at 2^64, so keys that start over cost only a lon
 
 import numpy as np
 
-from leukoflow.kmers.native import bit_length, kernel, load_word, low_bits, store_word, u64
+from leukoflow.kmers.native import bit_length, i64, kernel, load_word, low_bits, store_word, u64
 
 SLACK = 16  # bytes that must follow packed data, since it is read and written in whole words
 _LARGE = 28
@@ -21,7 +21,7 @@ def pack(keys: np.ndarray, counts: np.ndarray, ends: np.ndarray) -> tuple[np.nda
     for block in range(len(ends)):
         last = u64(0)
         for i in range(first, ends[block]):
-            gap, count = keys[u64(i)] - last, np.int64(counts[u64(i)])
+            gap, count = keys[u64(i)] - last, i64(counts[u64(i)])
             last = keys[u64(i)]
             gap_bytes = (bit_length(gap | u64(1)) + 7) >> 3
             count_bytes = ((bit_length(count) + 7) >> 3) * (count >= _LARGE)
@@ -40,7 +40,7 @@ def unpack(data: np.ndarray, ends: np.ndarray, keys: np.ndarray, counts: np.ndar
     for end in ends:
         key = u64(0)
         for i in range(first, end):
-            tag = np.int64(data[u64(at)])
+            tag = i64(data[u64(at)])
             gap_bytes, small = (tag & 7) + 1, tag >> 3
             count_bytes = max(0, small - (_LARGE - 1))
             key += load_word(data, at + 1) & (~u64(0) >> (64 - 8 * gap_bytes))

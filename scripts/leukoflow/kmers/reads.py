@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from queue import LifoQueue
 from threading import Event, Lock
+from typing import Any
 
 import numpy as np
 from isal import isal_zlib
@@ -25,6 +26,7 @@ Chunk = tuple[np.ndarray, int]
 Consumer = Callable[[np.ndarray], int]
 
 _SECONDARY_OR_SUPPLEMENTARY = 0x900
+_CODEC_ERRORS: tuple[Any, ...] = (isal_zlib.error, zlib.error)
 
 
 @dataclass
@@ -104,7 +106,7 @@ def _read_file(path: str) -> Generator[Chunk, None, None]:
         raise
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise InputError(f"{path} cannot be opened ({error.strerror}). Check the path.") from None
-    except (OSError, EOFError, ValueError, isal_zlib.error, zlib.error) as error:
+    except (OSError, EOFError, ValueError, *_CODEC_ERRORS) as error:
         raise InputError(
             f"{path} is truncated or corrupt somewhere after record {reads:,} ({error}). "
             "Copy or download it again, and compare its checksum."

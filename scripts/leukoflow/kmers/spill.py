@@ -8,7 +8,7 @@ from threading import Lock
 
 import numpy as np
 
-from leukoflow.kmers.native import kernel, u64
+from leukoflow.kmers.native import i64, kernel, prefetch, u64
 
 RECORD_BYTES = 16
 
@@ -49,7 +49,8 @@ class Spill:
         buffer = np.empty((min(self.size(bucket), max(limit, self.page)), 2), np.uint64)
         held = [writer.pages[bucket, : writer.filled[bucket]] for writer in self._writers]
         n = 0
-        for piece in [*self._offsets[bucket], *held]:
+        pieces: list[int | np.ndarray] = [*self._offsets[bucket], *held]
+        for piece in pieces:
             size = self.page if isinstance(piece, int) else len(piece)
             if n + size > len(buffer):
                 yield buffer[:n]
@@ -87,6 +88,7 @@ def _distribute(
         at = filled[bucket]
         pages[bucket, u64(at), 0], pages[bucket, u64(at), 1] = records[i, 0], records[i, 1]
         filled[bucket] = at + 1
+        prefetch(pages, 2 * (bucket * pages.shape[1] + at + 8))
         if at + 1 == pages.shape[1]:
-            return i + 1, np.int64(bucket)
+            return i + 1, i64(bucket)
     return len(records), -1

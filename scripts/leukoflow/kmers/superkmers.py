@@ -8,13 +8,15 @@ partition in a counts file, so m and both hashes are part of that format.
 
 import numpy as np
 
-from leukoflow.kmers.codes import base_of, is_base, other_strand, spell
+from leukoflow.kmers.codes import base_of, is_base, spell
 from leukoflow.kmers.native import (
     equal_bits,
+    i64,
     inline,
     kernel,
     load_word,
     low_bits,
+    swap_bytes,
     trailing_zeros,
     u8,
     u32,
@@ -40,7 +42,7 @@ def records_of(codes: np.ndarray, k: int) -> np.ndarray:
 @inline
 def size_of(high: int) -> int:
     """The number of k-mers in a record, from its second word."""
-    return np.int64((high >> _SIZE_SHIFT) & u64(63))
+    return i64((high >> _SIZE_SHIFT) & u64(63))
 
 
 @kernel
@@ -49,63 +51,81 @@ def cut_reads(letters: np.ndarray, k: int, records: np.ndarray) -> tuple[int, in
 
     All but the last step are plain loops over a block, which the compiler vectorises.
     """
-    small = np.zeros((6, _ROOM), np.uint8)
-    bases, valid, spare, forward, reverse, packed = (
-        small[0], small[1], small[2], small[3], small[4], small[5]
-    )  # fmt: skip
+    bases, valid, spare = _bytes(), _bytes(), _bytes()
+    forward, reverse, packed_forward, packed_reverse = _bytes(), _bytes(), _bytes(), _bytes()
     hashes, other = np.zeros(_ROOM, np.uint32), np.zeros(_ROOM, np.uint32)
     edges = np.empty(_ROOM, np.uint32)
-    m = min(12, k // 2 + 1)
+    m, words = min(12, k // 2 + 1), records.reshape(-1)
     n_records = depth = 0
     for start in range(0, len(letters) - k + 1, _BLOCK):
         block = letters[start : start + _BLOCK + k - 1]
         for i in range(len(block)):
             bases[i], valid[i] = base_of(block[i]), is_base(block[i])
-        _pack_fours(bases, forward, reverse, packed)
-        _hash_mmers(forward, reverse, _sliding_min(valid, spare, m), m, hashes)
+        _spell_fours(bases, forward, reverse)
+        _every_fourth(forward, packed_forward)
+        _every_fourth(reverse, packed_reverse)
+        _hash_mmers(forward, reverse, _sliding_min(valid, spare, m), m, hashes, other)
         minimizers = _sliding_min(hashes, other, k - m + 1)
         n_edges = _find_edges(minimizers, len(block) - k + 1, spare, edges)
         for edge in range(n_edges - 1):
-            first, end = np.int64(edges[edge]), np.int64(edges[edge + 1])
+            first, end = i64(edges[edge]), i64(edges[edge + 1])
             minimizer = minimizers[u64(first)]
             if minimizer:
                 depth += end - first
                 while first < end:  # more than once only in repeats
                     size = min(end - first, MAX_BASES - k + 1)
-                    low, high = _smaller_strand(packed, first, size + k - 1)
+                    low, high = _smaller_strand(packed_forward, packed_reverse, first, size + k - 1)
                     label = (u64(u32(minimizer * u32(0x85EBCA6B)) >> 16) << 6) | u64(size)
-                    records[u64(n_records), 0] = low
-                    records[u64(n_records), 1] = high | (label << _SIZE_SHIFT)
+                    words[u64(2 * n_records)] = low
+                    words[u64(2 * n_records + 1)] = high | (label << _SIZE_SHIFT)
                     n_records, first = n_records + 1, first + size
     return n_records, depth
 
 
 @inline
-def _pack_fours(
-    bases: np.ndarray, forward: np.ndarray, reverse: np.ndarray, packed: np.ndarray
-) -> None:
-    """The 4-mer at each position on both strands, and the reverse strand at four bases a byte."""
+def _bytes() -> np.ndarray:
+    return np.zeros(_ROOM, np.uint8)
+
+
+@inline
+def _spell_fours(bases: np.ndarray, forward: np.ndarray, reverse: np.ndarray) -> None:
+    """The 4-mer at each position, on both strands."""
     for i in range(_BLOCK + 64):
         a, b, c, d = bases[i], bases[i + 1], bases[i + 2], bases[i + 3]
         forward[i] = (a << 6) | (b << 4) | (c << 2) | d
         reverse[i] = ~((d << 6) | (c << 4) | (b << 2) | a)
-    words = reverse.view(np.uint32)
+
+
+@inline
+def _every_fourth(fours: np.ndarray, packed: np.ndarray) -> None:
+    words = fours.view(np.uint32)
     for i in range(_BLOCK // 4 + 32):
         packed[i] = words[i]
 
 
 @inline
 def _hash_mmers(
-    forward: np.ndarray, reverse: np.ndarray, valid: np.ndarray, m: int, hashes: np.ndarray
+    forward: np.ndarray,
+    reverse: np.ndarray,
+    valid: np.ndarray,
+    m: int,
+    hashes: np.ndarray,
+    other: np.ndarray,
 ) -> None:
-    """An m-mer with a letter other than a base gets 0, and so does every k-mer around it."""
-    mask, shift = u32(low_bits(2 * m)), u32(24 - 2 * m) & 31
+    """An m-mer with a letter other than a base gets 0, and so does every k-mer around it.
+
+    Joined into one loop, these would be computed in 64-bit lanes, at half the speed.
+    """
     for i in range(_BLOCK + 32):
-        one = u32((u32(forward[i]) << 16) | (u32(forward[i + 4]) << 8) | forward[i + 8])
-        two = u32((u32(reverse[i + 8]) << 16) | (u32(reverse[i + 4]) << 8) | reverse[i])
+        hashes[i] = (forward[i] << 16) | (forward[i + 4] << 8) | forward[i + 8]
+        other[i] = (reverse[i + 8] << 16) | (reverse[i + 4] << 8) | reverse[i]
+    if m < 12:
+        for i in range(_BLOCK + 32):
+            hashes[i], other[i] = hashes[i] >> (24 - 2 * m), other[i] & low_bits(2 * m)
+    for i in range(_BLOCK + 32):
         # The offset ranks poly-A late; otherwise it would draw every k-mer near it into one bin.
-        mixed = u32(min(u32(one >> shift), u32(two & mask)) * u32(0x9E3779B1) + u32(0xF0000000))
-        hashes[i] = u32(mixed | 1) if valid[i] else u32(0)
+        mixed = min(hashes[i], other[i]) * u32(0x9E3779B1) + u32(0xF0000000)
+        hashes[i] = u32(mixed | u32(1)) if valid[i] else u32(0)
 
 
 @inline
@@ -138,18 +158,21 @@ def _find_edges(minimizers: np.ndarray, n: int, changes: np.ndarray, edges: np.n
 
 
 @inline
-def _smaller_strand(packed: np.ndarray, first: int, length: int) -> tuple[int, int]:
+def _smaller_strand(
+    forward: np.ndarray, reverse: np.ndarray, first: int, length: int
+) -> tuple[int, int]:
     """Two words of bases, spelled alike whichever strand was read, so that copies are equal."""
-    low, high = _shift_down(
-        load_word(packed, first >> 2), load_word(packed, (first >> 2) + 8), 2 * (first & 3)
-    )
+    at, skip = first >> 2, 2 * (first & 3)
+    low, high = _shift_down(load_word(reverse, at), load_word(reverse, at + 8), skip)
     other_low, other_high = _shift_down(
-        other_strand(high, 32), other_strand(low, 32), 128 - 2 * length
+        swap_bytes(load_word(forward, at + 8)),
+        swap_bytes(load_word(forward, at)),
+        128 - 2 * length - skip,
     )
-    low &= ~u64(0) >> max(0, 64 - 2 * length)
-    high &= low_bits(max(0, 2 * length - 64))
+    low_mask, high_mask = ~u64(0) >> max(0, 64 - 2 * length), low_bits(max(0, 2 * length - 64))
+    low, other_low = low & low_mask, other_low & low_mask
     swap = u64(0) - u64(other_low < low)
-    return low ^ ((low ^ other_low) & swap), high ^ ((high ^ other_high) & swap)
+    return min(low, other_low), (high ^ ((high ^ other_high) & swap)) & high_mask
 
 
 @inline

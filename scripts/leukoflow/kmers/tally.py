@@ -4,7 +4,7 @@ import numpy as np
 
 from leukoflow.kmers.codes import other_strand
 from leukoflow.kmers.keys import MAX_COUNT, SCRAMBLE, find_slot, hash_bits, sort_by_key, with_room
-from leukoflow.kmers.native import bit_length, inline, kernel, low_bits, u64
+from leukoflow.kmers.native import bit_length, i64, inline, kernel, low_bits, u64
 from leukoflow.kmers.superkmers import BIN_BITS, BIN_SHIFT, GROUP_BITS, PARTITION_BITS, size_of
 
 _BINS = 1 << (BIN_BITS - GROUP_BITS)  # in a group
@@ -81,8 +81,8 @@ def _fold_copies(records: np.ndarray, copies: np.ndarray, recent: np.ndarray) ->
         recent[slot] = at
         copies[at] += 1
         n += new
-        windows += size_of(high) * np.int64(new)
-    return np.int64(n), windows
+        windows += size_of(high) * i64(new)
+    return i64(n), windows
 
 
 @kernel
@@ -119,4 +119,4 @@ def _count(
             base = rest & u64(3)
             one, two = (one >> 2) | (base << top), ((two << 2) | (base ^ u64(3))) & mask
             rest, beyond = (rest >> 2) | (beyond << 62), beyond >> 2
-    return np.int64(n_solid)
+    return i64(n_solid)

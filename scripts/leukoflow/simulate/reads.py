@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 _LETTERS = np.frombuffer(b"ACGT", np.uint8)
 _BATCH = 50_000
 _NAME, _DIGITS = b"@simulated.", 10
-# Phred scores of 41 and below, each rarer than the last, as instruments that do not bin them give.
-_QUALITIES = (33 + 41 + 4 * np.log((np.arange(256) + 1) / 256)).round().astype(np.uint8)
+# Three Phred scores in four are 41, and the rest fall away from it. A file then takes about 0.8
+# bytes a base, as real ones do.
+_QUALITIES = (33 + 41 + 3 * np.log(np.minimum(np.arange(1, 257) / 64, 1))).astype(np.uint8)
 
 
 def random_transcripts(
