@@ -4,8 +4,9 @@ The reads are cut into super-k-mers, which are spilled in groups; then each grou
 """
 
 import logging
+import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -56,6 +57,20 @@ class Budget:
         )
 
 
+@contextmanager
+def spilling(budget: Budget, out: Path, scratch: str | None) -> Iterator[Spill]:
+    """A spill by group. A disk that fails meanwhile is reported as something to mend."""
+    try:
+        with closing(Spill(GROUPS, GROUP_SHIFT, budget.page, scratch)) as spill:
+            yield spill
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {out}, or the scratch files in {scratch or tempfile.gettempdir()} "
+            f"({error}). Free some space, or choose another folder; scratch takes about 1.3 bytes "
+            "per base."
+        ) from None
+
+
 def count_sample(
     files: Sequence[str],
     out: Path,
@@ -68,7 +83,7 @@ def count_sample(
 ) -> None:
     """Count the k-mers of all the files together, and store those that reach `min_abundance`."""
     budget = Budget.of(files, min_abundance, threads, mem_mb)
-    with closing(Spill(GROUPS, GROUP_SHIFT, budget.page, scratch)) as spill:
+    with spilling(budget, out, scratch) as spill:
         stats = consume_reads(files, k, [_cutter(spill, k) for _ in range(budget.threads)])
 
         def count_group(group: int) -> list[Packed]:
@@ -107,11 +122,11 @@ def _count_large_group(
         for records in spill.read(group, budget.page):
             writer.add(records)
         for part in range(parts.buckets):
-            batches = parts.read(part, budget.batch)
             if parts.size(part) > budget.batch:
                 yield Packed.of(*_add_up(parts.read(part, budget.batch // floor), k, floor))
             else:
-                yield Packed.of(*tally(next(batches), k, floor)[:2])
+                (records,) = parts.read(part, budget.batch)
+                yield Packed.of(*tally(records, k, floor)[:2])
 
 
 def _add_up(batches: Iterator[np.ndarray], k: int, floor: int) -> tuple[np.ndarray, np.ndarray]:

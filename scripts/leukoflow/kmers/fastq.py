@@ -7,13 +7,11 @@ import numpy as np
 
 from leukoflow.errors import InputError
 from leukoflow.kmers.native import (
-    equal_bits,
+    find_all,
     inline,
     kernel,
     load_word,
     store_word,
-    trailing_zeros,
-    u64,
 )
 
 CHUNK = 1 << 20  # bytes of text at a time, which bounds a record's size too
@@ -58,14 +56,14 @@ def read_fastq(stream: Any, path: str) -> Iterator[tuple[np.ndarray, int]]:
 @kernel
 def _parse(text: np.ndarray, size: int, ends: np.ndarray) -> tuple[np.ndarray, int, int, int, int]:
     """The letters of the whole records; their reads, lines and bytes; and a fault, or 0."""
-    n_lines = _find_line_ends(text, size, ends)
+    n_lines = find_all(text, size, _LF, ends)
     letters = np.empty(size // 2 + _SLACK, np.uint8)
     filled = reads = line = start = fault = 0
     while start < size:
         if line < n_lines and _length(text, start, ends[line]) == 0:
             start, line = ends[line] + 1, line + 1
             continue
-        if text[start] != _AT:
+        if line < n_lines and text[start] != _AT:
             fault = _NO_AT
         if fault or line + 4 > n_lines:
             break
@@ -89,20 +87,3 @@ def _parse(text: np.ndarray, size: int, ends: np.ndarray) -> tuple[np.ndarray, i
 @inline
 def _length(text: np.ndarray, start: int, end: int) -> int:
     return max(0, end - start - (text[end - 1] == _CR))
-
-
-@inline
-def _find_line_ends(text: np.ndarray, size: int, ends: np.ndarray) -> int:
-    n = 0
-    for start in range(0, size, 64):
-        found = equal_bits(text, start, _LF)
-        # One line is noted without asking whether there is any: the answer is hard to predict.
-        while True:
-            ends[u64(n)] = start + trailing_zeros(found)
-            n += found != 0
-            found &= found - u64(1)
-            if not found:
-                break
-    while n and ends[n - 1] >= size:
-        n -= 1
-    return n

@@ -10,7 +10,6 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from pathlib import Path
 from threading import Lock
 
@@ -20,13 +19,13 @@ from isal import igzip
 from leukoflow.errors import InputError, listing
 from leukoflow.kmers.blockfile import Packed
 from leukoflow.kmers.codes import canonical, is_base
-from leukoflow.kmers.count import Budget
+from leukoflow.kmers.count import Budget, spilling
 from leukoflow.kmers.keys import keys_of
 from leukoflow.kmers.native import kernel
 from leukoflow.kmers.reads import ReadStats, consume_reads
 from leukoflow.kmers.spill import Spill
 from leukoflow.kmers.store import write_counts
-from leukoflow.kmers.superkmers import GROUP_SHIFT, GROUPS, PARTITION_SHIFT, PARTITIONS, records_of
+from leukoflow.kmers.superkmers import GROUPS, PARTITION_SHIFT, PARTITIONS, records_of
 
 logger = logging.getLogger(__name__)
 
@@ -57,8 +56,8 @@ def count_sample(
         raise InputError(f"kmtricks needs a k of at least {_MIN_K}. Set `engine: builtin`.")
     budget = Budget.of(files, min_abundance, threads, mem_mb)
     with (
+        spilling(budget, out, scratch) as spill,
         tempfile.TemporaryDirectory(dir=scratch, prefix="kmtricks-") as name,
-        closing(Spill(GROUPS, GROUP_SHIFT, budget.page, scratch)) as spill,
     ):
         folder = Path(name)
         stats = _write_fasta(files, k, budget.threads, folder / "reads.fa.gz")

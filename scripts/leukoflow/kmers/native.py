@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import ir  # type: ignore[import-untyped]
 from numba import njit, types
 from numba.core.caching import FunctionCache
 from numba.core.cgutils import get_or_insert_function
@@ -142,3 +142,21 @@ def bit_length(value: int) -> int:
 def low_bits(n: int) -> int:
     """A mask of the n lowest bits, n being 0 to 63."""
     return (u64(1) << u64(n)) - u64(1)
+
+
+@inline
+def find_all(array: np.ndarray, size: int, byte: int, places: np.ndarray) -> int:
+    """List where array[:size] equals `byte`; return how often. Both arrays need 64 spare items."""
+    n = 0
+    for start in range(0, size, 64):
+        found = equal_bits(array, start, byte)
+        # One place is noted without asking whether there is any: the answer is hard to predict.
+        while True:
+            places[u64(n)] = start + trailing_zeros(found)
+            n += found != 0
+            found &= found - u64(1)
+            if not found:
+                break
+    while n and places[n - 1] >= size:
+        n -= 1
+    return n

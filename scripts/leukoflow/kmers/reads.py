@@ -1,11 +1,13 @@
 """A sample's FASTQ and BAM files, read once and handed to threads in chunks."""
 
 import logging
+import os
 import time
 import zlib
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 from queue import LifoQueue
 from threading import Event, Lock
 from typing import Any
@@ -45,6 +47,9 @@ def consume_reads(files: Sequence[str], k: int, consumers: Sequence[Consumer]) -
     check_k(k)
     if not files:
         raise InputError("A sample has no file of reads. Give it a FASTQ or BAM file.")
+    for path in files:
+        if Path(path).is_dir() or not os.access(path, os.R_OK):
+            raise InputError(f"{path} cannot be opened. Check the path and its permissions.")
     sources = [_read_file(str(path)) for path in files]
     idle: LifoQueue[Iterator[Chunk] | None] = LifoQueue()
     for source in reversed(sources):
@@ -104,8 +109,6 @@ def _read_file(path: str) -> Generator[Chunk, None, None]:
                 yield chunk
     except InputError:
         raise
-    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        raise InputError(f"{path} cannot be opened ({error.strerror}). Check the path.") from None
     except (OSError, EOFError, ValueError, *_CODEC_ERRORS) as error:
         raise InputError(
             f"{path} is truncated or corrupt somewhere after record {reads:,} ({error}). "

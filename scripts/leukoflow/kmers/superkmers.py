@@ -10,15 +10,13 @@ import numpy as np
 
 from leukoflow.kmers.codes import base_of, is_base, spell
 from leukoflow.kmers.native import (
-    equal_bits,
+    find_all,
     i64,
     inline,
     kernel,
     load_word,
     low_bits,
     swap_bytes,
-    trailing_zeros,
-    u8,
     u32,
     u64,
 )
@@ -146,15 +144,7 @@ def _find_edges(minimizers: np.ndarray, n: int, changes: np.ndarray, edges: np.n
     for i in range(n):
         changes[i + 1] = minimizers[i] != minimizers[i + 1]
     changes[0] = changes[n] = 1
-    changes[n + 1 : n + 65] = 0
-    n_edges = 0
-    for start in range(0, n + 1, 64):
-        found = equal_bits(changes, start, u8(1))
-        while found:
-            edges[u64(n_edges)] = start + trailing_zeros(found)
-            n_edges += 1
-            found &= found - u64(1)
-    return n_edges
+    return find_all(changes, n + 1, 1, edges)
 
 
 @inline
