@@ -16,6 +16,7 @@ def cohort(monkeypatch, awkward_reads, fastq_file, count_files, naive_counts):
     """Five samples, one of them empty, joined in many small pieces; and their true matrix."""
     monkeypatch.setattr(merge, "_SPAN_ENTRIES", 500)
     monkeypatch.setattr(merge, "_SAMPLE_ENTRIES", 1)
+    monkeypatch.setattr(merge, "_MOST_ENTRIES", 500)
     monkeypatch.setattr(join, "_BLOCK_CELLS", 200)
 
     def make(k, min_recurrence):

@@ -12,6 +12,15 @@ from leukoflow.kmers.store import SampleCounts
 _BLOCK_CELLS = 1 << 21
 
 
+class Span(NamedTuple):
+    """The partitions from `first` up to `end`; of their keys, the `part`-th of `parts` ranges."""
+
+    first: int
+    end: int
+    part: int
+    parts: int
+
+
 class Piece(NamedTuple):
     """Some rows of the matrix, sparse and column by column."""
 
@@ -31,15 +40,24 @@ class Piece(NamedTuple):
             yield codes, block
 
 
-def join(samples: Sequence[SampleCounts], first: int, end: int, min_recurrence: int) -> Piece:
-    """The rows of the partitions from `first` up to `end` that enough samples have."""
-    bounds = np.array([sample.bounds[first : end + 1] for sample in samples])
-    sizes = bounds[:, -1] - bounds[:, 0]
-    bounds += (np.cumsum(sizes) - bounds[:, -1])[:, None]
-    keys, counts = np.empty(sizes.sum(), np.uint64), np.empty(sizes.sum(), np.uint32)
-    for sample, start in zip(samples, bounds[:, 0], strict=True):
-        sample.read_into(first, end, keys[start:], counts[start:])
-    return Piece(*_join(keys, counts, bounds, samples[0].k, max(1, min_recurrence)))
+def join(samples: Sequence[SampleCounts], span: Span, min_recurrence: int) -> Piece:
+    """The rows of the span that enough samples have."""
+    bounds = np.array([sample.bounds[span.first : span.end + 1] for sample in samples])
+    bounds -= bounds[:, :1].copy()
+    k, most, at = samples[0].k, bounds[:, -1].sum(), 0
+    # Only the part that gets written takes memory.
+    keys, counts = np.empty(most, np.uint64), np.empty(most, np.uint32)
+    for sample, own in zip(samples, bounds, strict=True):
+        sample.read_into(span.first, span.end, keys[at:], counts[at:])
+        if span.parts > 1:
+            ranges = keys[at : at + own[-1]] // u64(4**k // span.parts + 1)
+            kept = np.flatnonzero(ranges == span.part)
+            own[:] = np.searchsorted(kept, own)
+            for column in (keys, counts):
+                column[at : at + len(kept)] = column[at + kept]
+        own += at
+        at = own[-1]
+    return Piece(*_join(keys[:at], counts[:at], bounds, k, max(1, min_recurrence)))
 
 
 @kernel

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from leukoflow.kmers.codes import as_codes, base_of, canonical, check_k, is_base, other_strand
-from leukoflow.kmers.keys import MAX_COUNT, SCRAMBLE, find_slot
+from leukoflow.kmers.keys import MAX_COUNT, SCRAMBLE, find_slot, hash_bits
 from leukoflow.kmers.native import (
     bit_length,
     find_all,
@@ -18,10 +18,13 @@ from leukoflow.kmers.native import (
     kernel,
     load_word,
     low_bits,
+    prefetch,
     u32,
     u64,
 )
 from leukoflow.kmers.reads import ReadStats, consume_reads
+
+_AHEAD = 32
 
 
 def look_up(
@@ -29,9 +32,12 @@ def look_up(
 ) -> tuple[np.ndarray, ReadStats]:
     """The raw count of each k-mer in all the files together, with no abundance floor."""
     check_k(k)
-    sieve, words, numbers, positions = _index(canonical(as_codes(codes), k), k)
+    # Made by NumPy, which asks the system for huge pages; they speed up random access.
+    bloom, words = np.zeros((2, 4 << (len(codes) + 64).bit_length()), np.uint64)
+    numbers = np.zeros(len(words), np.uint32)
+    positions = _index(bloom, words, numbers, canonical(as_codes(codes), k), k)
     counts = np.zeros((threads, len(positions) + 1), np.uint64)
-    consumers = [partial(_scan, sieve, words, numbers, own, k) for own in counts]
+    consumers = [partial(_scan, bloom, words, numbers, own, k) for own in counts]
     stats = consume_reads(files, k, consumers)
     return np.minimum(counts.sum(axis=0)[positions], MAX_COUNT).astype(np.uint32), stats
 
@@ -52,11 +58,12 @@ def _marks(seed: int, bits: int) -> tuple[int, int]:
 
 
 @kernel
-def _index(codes: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """A Bloom filter of seeds, a table that numbers the k-mers from 1, and their numbers."""
-    bits, (stride, seed_mask) = bit_length(len(codes) + 64) + 2, _seeds(k)
-    bloom, positions = np.zeros(1 << bits, np.uint64), np.empty(len(codes), np.uint32)
-    words, numbers = np.zeros(1 << bits, np.uint64), np.zeros(1 << bits, np.uint32)
+def _index(
+    bloom: np.ndarray, words: np.ndarray, numbers: np.ndarray, codes: np.ndarray, k: int
+) -> np.ndarray:
+    """Fill the Bloom filter, and a table that numbers the k-mers from 1. Returns their numbers."""
+    bits, (stride, seed_mask) = bit_length(len(words)) - 1, _seeds(k)
+    positions = np.empty(len(codes), np.uint32)
     for i, code in enumerate(codes):
         slot = find_slot(words, numbers, bits, code)
         if not numbers[slot]:
@@ -66,7 +73,7 @@ def _index(codes: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarra
             for offset in range(stride):
                 word, marks = _marks((strand >> (2 * offset)) & seed_mask, bits)
                 bloom[word] |= marks
-    return bloom, words, numbers, positions
+    return positions
 
 
 @kernel
@@ -78,28 +85,48 @@ def _scan(
     k: int,
     letters: np.ndarray,
 ) -> int:
-    """Add to `counts`, and return the number of k-mers in the letters."""
-    bits, (stride, seed_mask) = bit_length(len(words)) - 1, _seeds(k)
+    """Add to `counts`, and return the number of k-mers in the letters.
+
+    Each step lists its work first, so that the next can fetch memory ahead of need.
+    """
+    bits = bit_length(len(words)) - 1
     packed, breaks = _pack(letters)
-    passed = np.empty((len(letters) // stride + len(breaks) + 1, 2), np.uint32)
-    n, start, depth = u64(0), 0, 0
-    for end in breaks:
-        last = end - k
-        if last >= start:
-            depth += last - start + 1
-            # A seed serves the k-mers that start up to a stride before it.
-            for first in range(start, last + 1, stride):
-                seed = _bases_at(packed, first + stride - 1) & seed_mask
-                word, marks = _marks(seed, bits)
-                passed[n, 0], passed[n, 1] = first, min(first + stride, last + 1)
-                n += u64(bloom[word] & marks == marks)
-        start = end + 1
+    seeds, covered, depth = _list_seeds(packed, breaks, k)
+    codes, n = np.empty(depth, np.uint64), 0
+    for i in range(len(seeds)):
+        prefetch(bloom, _marks(seeds[min(i + _AHEAD, len(seeds) - 1)], bits)[0])
+        word, marks = _marks(seeds[i], bits)
+        if bloom[word] & marks == marks:
+            for first in range(covered[i, 0], covered[i, 1]):
+                code = _bases_at(packed, first) & low_bits(2 * k)
+                codes[u64(n)] = min(code, other_strand(code, k))
+                n += 1
     for i in range(n):
-        for first in range(passed[i, 0], passed[i, 1]):
-            code = _bases_at(packed, first) & low_bits(2 * k)
-            slot = find_slot(words, numbers, bits, min(code, other_strand(code, k)))
-            counts[numbers[slot]] += u32(1)  # Place 0 takes the k-mers that nobody asked for.
+        later = hash_bits(codes[min(i + _AHEAD, n - 1)], bits)
+        prefetch(words, later)
+        prefetch(numbers, later)
+        # Place 0 takes the k-mers that nobody asked for.
+        counts[numbers[find_slot(words, numbers, bits, codes[i])]] += u32(1)
     return depth
+
+
+@inline
+def _list_seeds(
+    packed: np.ndarray, breaks: np.ndarray, k: int
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """The seeds, where the k-mers that each stands for start, and the number of k-mers."""
+    stride, seed_mask = _seeds(k)
+    most = 4 * len(packed) // stride + len(breaks)
+    seeds, covered = np.empty(most, np.uint64), np.empty((most, 2), np.uint32)
+    n = start = depth = 0
+    for end in breaks:
+        stop = end - k + 1
+        for first in range(start, stop, stride):
+            seeds[u64(n)] = _bases_at(packed, first + stride - 1) & seed_mask
+            covered[u64(n), 0], covered[u64(n), 1] = first, min(first + stride, stop)
+            n += 1
+        depth, start = depth + max(0, stop - start), end + 1
+    return seeds[:n], covered, depth
 
 
 @inline

@@ -14,7 +14,7 @@ from isal import igzip
 from leukoflow.errors import InputError
 from leukoflow.kmers.blockfile import BlockFile, Packed, replacing, write_blocks
 from leukoflow.kmers.codes import spell
-from leukoflow.kmers.join import Piece, join
+from leukoflow.kmers.join import Piece, Span, join
 from leukoflow.kmers.native import kernel, u32, u64
 from leukoflow.kmers.store import SampleCounts, spans
 from leukoflow.kmers.threads import map_in_order
@@ -26,6 +26,7 @@ Paths = Sequence[str | PathLike[str]]
 _KIND = b"LFMERGED"
 _SPAN_ENTRIES = 1 << 18  # joined at a time, or more where there are many files to open
 _SAMPLE_ENTRIES = 1 << 13
+_MOST_ENTRIES = 1 << 24  # A span with more is read once for each range of its keys.
 _TAB, _LF, _ZERO = b"\t\n0"
 
 
@@ -37,16 +38,16 @@ def stream_rows(
     `share=(i, n)` yields the i-th of n disjoint parts, of which some are empty in a tiny cohort.
     """
     samples, plan = _plan(paths)
-    for first, end in plan[share[0] :: share[1]]:
-        yield from join(samples, first, end, min_recurrence).dense(samples[0].k, len(samples))
+    for span in plan[share[0] :: share[1]]:
+        yield from join(samples, span, min_recurrence).dense(samples[0].k, len(samples))
 
 
 def merge_samples(paths: Paths, out: Path, min_recurrence: int, threads: int) -> int:
     """Store the rows that `stream_rows` yields, and return their number."""
     samples, plan = _plan(paths)
 
-    def merge_span(span: tuple[int, int]) -> tuple[Packed, Packed]:
-        piece = join(samples, *span, min_recurrence)
+    def merge_span(span: Span) -> tuple[Packed, Packed]:
+        piece = join(samples, span, min_recurrence)
         return Packed.of(piece.keys, piece.recurrence), Packed.of(piece.cells, piece.counts)
 
     facts = {"k": samples[0].k, "samples": len(samples), "min_recurrence": int(min_recurrence)}
@@ -78,7 +79,7 @@ def write_matrix(merged: Path, sample_ids: Sequence[str], out: Path) -> None:
             file.writelines(members)
 
 
-def _plan(paths: Paths) -> tuple[list[SampleCounts], list[tuple[int, int]]]:
+def _plan(paths: Paths) -> tuple[list[SampleCounts], list[Span]]:
     """Open the samples, and cut the partitions into the spans that are joined at once."""
     samples = [SampleCounts(path) for path in paths]
     if not samples:
@@ -90,7 +91,11 @@ def _plan(paths: Paths) -> tuple[list[SampleCounts], list[tuple[int, int]]]:
                 f"k={samples[0].k}. Count them again with one k."
             )
     sizes = np.diff(sum(sample.bounds for sample in samples))
-    return samples, spans(sizes, max(_SPAN_ENTRIES, _SAMPLE_ENTRIES * len(samples)))
+    plan = []
+    for first, end in spans(sizes, max(_SPAN_ENTRIES, _SAMPLE_ENTRIES * len(samples))):
+        parts = int(sizes[first:end].sum()) // _MOST_ENTRIES + 1
+        plan += [Span(first, end, part, parts) for part in range(parts)]
+    return samples, plan
 
 
 @kernel

@@ -107,7 +107,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
         address, flag = _pointer(context, builder, signature, arguments, _WORD), ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
         function = get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, flag(1), flag(3), flag(1)])  # to write, keep near, data
+        builder.call(function, [address, flag(0), flag(3), flag(1)])  # to read, keep near, data
 
     return types.void(array, types.intp), build
 
