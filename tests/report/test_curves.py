@@ -93,3 +93,8 @@ def test_drawn_lines_enclose_the_true_areas_and_stay_small(n):
 
 def test_many_series_look_different():
     assert len({str(charts.series_style(series)) for series in range(28)}) == 28
+
+
+def test_a_single_feature_count_is_named_on_its_axis():
+    points = pd.DataFrame({"series": [0], "n_used": [50.0], "value": [0.8]})
+    assert ">50</text>" in charts.count_chart(points, "Accuracy", "Mean", top=1)

@@ -54,7 +54,8 @@ def calibration_chart(points: pd.DataFrame) -> Markup:
 def count_chart(points: pd.DataFrame, title: str, axis: str, top: float | None) -> Markup:
     """`value` against `n_used`, on an axis from 0 to `top` or to the largest value."""
     scale = alt.Scale(zero=True) if top is None else alt.Scale(domain=[0, top])
-    ticks = alt.Axis(values=[m * 10**power for power in range(7) for m in (1, 3)], format=",d")
+    counts = sorted({round(count) for count in points["n_used"]})
+    ticks = alt.Axis(values=counts, format=",d", labelOverlap="greedy", grid=False)
     base = _by_series(points).encode(
         x=alt.X(
             "n_used:Q",
