@@ -6,7 +6,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from leukoflow.cohorts.layers import Layer, Layers
 from leukoflow.errors import InputError
-from leukoflow.preprocessing.matching import find_features
+from leukoflow.preprocessing.matching import Assay, find_features
 from leukoflow.preprocessing.normalise import normalise
 from leukoflow.preprocessing.preprocessor import LayerPreprocessor, Preprocessor
 
@@ -101,3 +101,18 @@ def test_limits_per_layer_and_an_emptied_layer(rng):
     assert Preprocessor(max_features={"a": 2}).fit_transform(X).sizes == (2, 4)
     with pytest.raises(InputError, match="No feature of the layer 'flat'"):
         Preprocessor().fit(Layers.of(flat=Layer.of(np.full((9, 3), 0.1))))
+
+
+def test_counts_of_a_panel_need_their_depth(rng):
+    whole = Layer.of(rng.poisson(50, (5, 200)), "counts")
+    panel = whole.keep_features(np.arange(10))
+    for trained in (whole, panel):
+        Assay.of(trained).check(whole, "new")
+        Assay.of(trained).check(panel, "new")
+        with pytest.raises(InputError, match="new counts only a panel"):
+            Assay.of(trained).check(Layer.of(panel.values, "counts"), "new")
+
+
+def test_bins_of_another_genome_are_refused():
+    with pytest.raises(InputError, match="is on hg38, but the training layer is on hg19"):
+        Assay.of(Layer.of([[0]], "segments", "hg19")).check(Layer.of([[0]], "segments", "hg38"), "")

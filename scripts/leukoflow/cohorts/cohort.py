@@ -44,6 +44,6 @@ class Cohort:
         layers = {}
         for name in json.loads((directory / "layers.json").read_text()):
             with np.load(directory / f"{name}.npz") as stored:
-                facts = {**stored, "kind": str(stored["kind"])}
+                facts = {key: array if array.ndim else str(array) for key, array in stored.items()}
             layers[name] = Layer(values=np.load(directory / f"{name}.npy", mmap_mode="r"), **facts)
         return cls(pd.read_parquet(directory / "samples.parquet"), layers)

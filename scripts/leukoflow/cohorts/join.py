@@ -48,7 +48,8 @@ def join_layer(
     if parsed.depth is not None:
         depth[rows] = _depths(parsed.depth, samples.take(rows), settings["depth"])
     batch = samples.batches(settings.get("batch"), name)
-    return Layer.of(whole, kind, features=ids, genes=genes, depth=depth, batch=batch)
+    genome = settings["genome"] if kind == "segments" else ""
+    return Layer.of(whole, kind, genome, features=ids, genes=genes, depth=depth, batch=batch)
 
 
 def _find_samples(

@@ -17,9 +17,10 @@ class Layer:
     present: np.ndarray  # whether each sample was measured
     batch: np.ndarray  # each sample's batch, or ""
     depth: np.ndarray  # each sample's total count where the values are only a part of it, or NaN
+    genome: str = ""  # the build that the bins of segments refer to
 
     @classmethod
-    def of(cls, values: Any, kind: str = "values", **given: Any) -> "Layer":
+    def of(cls, values: Any, kind: str = "values", genome: str = "", **given: Any) -> "Layer":
         """Make a layer from a samples x features array. Any other field may be given by name."""
         values = np.asarray(values, dtype=np.float32)
         n_samples, n_features = values.shape
@@ -32,7 +33,7 @@ class Layer:
         }
         for name, value in given.items():
             fields[name] = np.asarray(value, dtype=fields[name].dtype.type)
-        return cls(values=values, kind=kind, **fields)
+        return cls(values=values, kind=kind, genome=genome, **fields)
 
     def take(self, rows: Any) -> "Layer":
         """The given samples."""

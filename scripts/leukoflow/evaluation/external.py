@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from leukoflow.cohorts.cohort import Cohort
+from leukoflow.cohorts.layers import Layer
 from leukoflow.errors import InputError, listing
 from leukoflow.evaluation.identity import Source, link_patients
 from leukoflow.evaluation.pooling import analysis_view, keep_complete, keep_samples
@@ -12,7 +11,7 @@ from leukoflow.evaluation.task import Classification
 from leukoflow.evaluation.training_set import keep_listed
 from leukoflow.notes import Notes
 from leukoflow.prediction.scoring import check_coverage
-from leukoflow.preprocessing.matching import check_same_kind, find_features
+from leukoflow.preprocessing.matching import Assay, find_features
 
 
 def build_test_sets(
@@ -34,7 +33,8 @@ def build_test_sets(
     for source, own in zip(tests, patients[len(train) :], strict=True):
         layers = [name for name in training.layers if name in source.cohort.layers]
         for name in layers:
-            _check_layer(name, training, train[0], source)
+            where = f"The layer '{name}' of the test cohort '{source.name}'"
+            _check_layer(training.layers[name], source.cohort.layers[name], where)
         cohort = analysis_view(source, train[0], layers, label)
         cohort = replace(cohort, table=cohort.table.assign(patient=own))
         notes.count(f"{source.name}: in the cohort", len(own))
@@ -49,17 +49,9 @@ def build_test_sets(
     return test_sets
 
 
-def _check_layer(name: str, training: Cohort, origin: Source, test: Source) -> None:
-    wanted, layer = training.layers[name], test.cohort.layers[name]
-    where = f"The layer '{name}' of the test cohort '{test.name}'"
-    check_same_kind(wanted.kind, layer.kind, where)
+def _check_layer(wanted: Layer, layer: Layer, where: str) -> None:
+    Assay.of(wanted).check(layer, where)
     check_coverage(wanted.features, find_features(wanted.features, wanted.genes, layer) >= 0, where)
-    is_panel = len(layer.features) < 0.1 * len(origin.cohort.layers[name].features)
-    if layer.kind == "counts" and is_panel and np.isnan(layer.depth).all():
-        raise InputError(
-            f"{where} counts far fewer features than the training layer, so its sums are not "
-            "sequencing depths. Give each sample's total under the layer's `depth`."
-        )
 
 
 def _keep_new_patients(cohort: Cohort, trained_on: set[str], name: str, notes: Notes) -> Cohort:

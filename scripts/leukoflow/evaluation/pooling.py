@@ -67,10 +67,10 @@ def pool(parts: list[Cohort], notes: Notes) -> Cohort:
 
 def _stack(layers: list[Layer], name: str) -> Layer:
     first = layers[0]
-    if len({layer.kind for layer in layers}) > 1:
+    if len({(layer.kind, layer.genome) for layer in layers}) > 1:
         raise InputError(
-            f"The layer '{name}' differs in kind between the training cohorts. Pool only layers of "
-            "one kind, or make one of the cohorts a test cohort."
+            f"The layer '{name}' differs in kind or genome between the training cohorts. Pool "
+            "only like layers, or make one of the cohorts a test cohort."
         )
     columns = np.array([find_features(first.features, first.genes, layer) for layer in layers])
     columns = columns[:, (columns >= 0).all(axis=0)]

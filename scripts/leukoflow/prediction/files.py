@@ -21,8 +21,8 @@ def predict(
 
     Args:
         model: The model's folder.
-        layers: For each layer of the model, its file, or its settings as in a config. The kind is
-            the training layer's unless given.
+        layers: For each layer of the model, its file, or its settings as in a config. The kind and
+            the genome are the training layer's unless given.
         samples: A sheet with the column `sample`, and `batch` if the model corrects batches.
     """
     saved = SavedModel.load(model)
@@ -33,7 +33,7 @@ def predict(
             f"{listing(layers, 20)}. Give each once, as --layer NAME=FILE."
         )
     settings = {
-        name: {"kind": steps[name].kind_}
+        name: {key: value for key in ("kind", "genome") if (value := getattr(steps[name].assay_, key))}
         | (given if isinstance(given, dict) else {"path": str(given)})
         for name, given in layers.items()
     }

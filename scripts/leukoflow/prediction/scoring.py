@@ -6,7 +6,6 @@ import pandas as pd
 from leukoflow.cohorts.layers import Layers
 from leukoflow.errors import InputError, listing
 from leukoflow.methods.classifier import Classifier
-from leukoflow.preprocessing.matching import check_same_kind
 
 MIN_COVERAGE = 0.8
 # A sample like the n training samples has 2 / (n + 1) of its values outside their range.
@@ -35,7 +34,7 @@ def check_scorable(classifier: Classifier, X: Layers, source: str) -> None:
         if name not in X.layers:
             raise InputError(f"The model needs the layer '{name}', which {source} lacks.")
         layer, where = X.layers[name], f"The layer '{name}' of {source}"
-        check_same_kind(step.kind_, layer.kind, where)
+        step.assay_.check(layer, where)
         if not layer.present.all():
             raise InputError(
                 f"{where} lacks {listing(X.samples[~layer.present])}. "

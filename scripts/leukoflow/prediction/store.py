@@ -20,6 +20,7 @@ _CORE_TYPES = [
     "leukoflow.methods.calibration:PlattCalibrator",
     "leukoflow.methods.classifier:Classifier",
     "leukoflow.preprocessing.combat:ComBat",
+    "leukoflow.preprocessing.matching:Assay",
     "leukoflow.preprocessing.preprocessor:LayerPreprocessor",
     "leukoflow.preprocessing.preprocessor:Preprocessor",
 ]

@@ -9,7 +9,7 @@ from leukoflow.cohorts.layers import Layer, Layers
 from leukoflow.errors import InputError
 from leukoflow.numerics.blocks import Blocks
 from leukoflow.preprocessing.combat import ComBat
-from leukoflow.preprocessing.matching import find_features
+from leukoflow.preprocessing.matching import Assay, find_features
 from leukoflow.preprocessing.moments import observed_moments
 from leukoflow.preprocessing.normalise import is_unlogged_panel, normalise
 
@@ -40,7 +40,7 @@ class LayerPreprocessor(BaseEstimator):
         return self
 
     def fit_transform(self, layer: Layer, y: Any = None) -> np.ndarray:
-        self.kind_ = layer.kind
+        self.assay_ = Assay.of(layer)
         self.always_log_ = is_unlogged_panel(layer)
         values = normalise(layer, self.always_log_)
         columns = np.flatnonzero(np.isnan(values).mean(axis=0) <= self.max_missing)
@@ -128,9 +128,9 @@ class Preprocessor(BaseEstimator):
             if not blocks[-1].size:
                 raise InputError(
                     f"No feature of the layer '{name}' is left in a training set: each is "
-                    f"constant, has a variance of at most {self.min_variance}, or is missing in over "
-                    f"{self.max_missing:.0%} of the samples. "
-                    "Relax `preprocess`, or leave the layer out."
+f"constant, has a variance of at most {self.min_variance}, or is missing in "
+f"over {self.max_missing:.0%} of the samples. Relax `preprocess`, or leave "
+"the layer out."
                 )
         return _side_by_side(blocks)
 
