@@ -14,7 +14,9 @@ def keys(schema, prefix=""):
     for key, child in schema.get("properties", {}).items():
         yield prefix + key, child
         yield from keys(child, f"{prefix}{key}.")
-        if key not in ("cohorts", "analyses") and isinstance(child.get("additionalProperties"), dict):
+        if key not in ("cohorts", "analyses") and isinstance(
+            child.get("additionalProperties"), dict
+        ):
             yield from keys(child["additionalProperties"], f"{prefix}{key}.NAME.")
         yield from keys(child.get("items", {}), f"{prefix}{key}[].")
 

@@ -134,6 +134,14 @@ properties:
         minimum: 1
         additionalProperties: {type: integer, minimum: 1}
         default: 8000
+      max_bin_correlation:
+        description: >-
+          In a layer of segments, a bin that correlates above this with the last one kept is
+          dropped. 1 keeps all.
+        type: number
+        minimum: 0
+        maximum: 1
+        default: 0.95
       scaling:
         description: Scale each feature to the range 0 to 1, or to mean 0 and SD 1.
         enum: [minmax, zscore]

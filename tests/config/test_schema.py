@@ -12,7 +12,11 @@ def objects(schema):
     if isinstance(schema, dict):
         if "properties" in schema:
             yield schema
-        for child in [*schema.get("properties", {}).values(), schema.get("items"), schema.get("additionalProperties")]:
+        for child in [
+            *schema.get("properties", {}).values(),
+            schema.get("items"),
+            schema.get("additionalProperties"),
+        ]:
             yield from objects(child)
 
 
@@ -37,7 +41,10 @@ def load(tmp_path, monkeypatch):
     (tmp_path / "f.tsv").write_text("sample\tr1\tr2\t\n")
 
     def cohort(*layers):
-        return {"samples": "f.tsv", "layers": {n: {"path": "f.tsv", "kind": "values"} for n in layers}}
+        return {
+            "samples": "f.tsv",
+            "layers": {n: {"path": "f.tsv", "kind": "values"} for n in layers},
+        }
 
     def load(top=None, **analysis):
         cohorts = {"two": cohort("rna", "cnv"), "one": cohort("rna")}
@@ -71,7 +78,10 @@ def test_class_order_is_kept_and_shrinkage_follows_the_layers(load):
 
 def test_ccars_on_one_layer_is_the_elimination_alone(load):
     (method,) = load(train="one")["methods"]
-    assert ([step["name"] for step in method["steps"]], method["skipped"]) == (["rfe", "svm"], ["cca"])
+    assert ([step["name"] for step in method["steps"]], method["skipped"]) == (
+        ["rfe", "svm"],
+        ["cca"],
+    )
 
 
 @pytest.mark.parametrize(

@@ -116,3 +116,11 @@ def test_counts_of_a_panel_need_their_depth(rng):
 def test_bins_of_another_genome_are_refused():
     with pytest.raises(InputError, match="is on hg38, but the training layer is on hg19"):
         Assay.of(Layer.of([[0]], "segments", "hg19")).check(Layer.of([[0]], "segments", "hg38"), "")
+
+
+def test_a_run_of_bins_that_repeat_each_other_counts_once(rng):
+    X = np.repeat(rng.normal(size=(40, 3)), [4, 1, 3], axis=1) + rng.normal(0, 0.05, (40, 8))
+    X[0, 1] = np.nan
+    assert LayerPreprocessor().fit(Layer.of(X, "segments")).columns_.tolist() == [0, 4, 5]
+    assert len(LayerPreprocessor(max_bin_correlation=1).fit(Layer.of(X, "segments")).columns_) == 8
+    assert len(LayerPreprocessor().fit(Layer.of(X, "values")).columns_) == 8

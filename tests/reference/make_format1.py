@@ -31,7 +31,9 @@ X = Layers(
     ids,
     ids,
     {
-        name: Layer.of(matrix, kind, batch=batch, features=[f"{name}{j}" for j in range(matrix.shape[1])])
+        name: Layer.of(
+            matrix, kind, batch=batch, features=[f"{name}{j}" for j in range(matrix.shape[1])]
+        )
         for name, (kind, matrix) in layers.items()
     },
 )

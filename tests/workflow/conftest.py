@@ -20,7 +20,16 @@ class Workdir:
     path: Path
 
     def run(self, *arguments, config=None, cores=2, fails=False):
-        command = [sys.executable, "-m", "snakemake", *arguments, "-d", self.path, "--cores", str(cores)]
+        command = [
+            sys.executable,
+            "-m",
+            "snakemake",
+            *arguments,
+            "-d",
+            self.path,
+            "--cores",
+            str(cores),
+        ]
         if config is not None:
             (self.path / "my.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
             command += ["--configfile", self.path / "my.yaml"]
@@ -59,16 +68,26 @@ def make_config():
 
     def cohort(name):
         kinds = {"rna": "counts", "methylation": "beta"}
-        layers = {layer: {"path": f"{name}_{layer}.tsv", "kind": kind} for layer, kind in kinds.items()}
+        layers = {
+            layer: {"path": f"{name}_{layer}.tsv", "kind": kind} for layer, kind in kinds.items()
+        }
         return {"samples": f"{name}_samples.tsv", "columns": {"label": "risk"}, "layers": layers}
 
     def make():
-        grid = {"shrinkage": [0.5], "n_components": [2, 5], "top_loadings": [300], "n_features": [20, 50]}
+        grid = {
+            "shrinkage": [0.5],
+            "n_components": [2, 5],
+            "top_loadings": [300],
+            "n_features": [20, 50],
+        }
         analysis = {
             "train": "mine",
             "methods": [{"selector": "ccars", "grid": grid}, {"selector": "lasso", "grid": {}}],
             "cv": {"outer": 3, "inner": 2},
         }
-        return {"cohorts": {"mine": cohort("train"), "new": cohort("test")}, "analyses": {"risk": analysis}}
+        return {
+            "cohorts": {"mine": cohort("train"), "new": cohort("test")},
+            "analyses": {"risk": analysis},
+        }
 
     return make

@@ -21,9 +21,17 @@ def text_in_a_cell(table):
     ("name", "change", "expected"),
     [
         ("train_samples.tsv", lambda t: t.iloc[[*range(50), 4]], ["SIM-0005", "52"]),
-        ("train_samples.tsv", lambda t: t.assign(sample="P" + t["sample"]), ["PSIM-0001", "id_pattern"]),
+        (
+            "train_samples.tsv",
+            lambda t: t.assign(sample="P" + t["sample"]),
+            ["PSIM-0001", "id_pattern"],
+        ),
         ("train_rna.tsv", text_in_a_cell, ["line 5", "SIM-0007", "'high'"]),
-        ("train_samples.tsv", lambda t: t.assign(risk=["Rare", *t["risk"][1:]]), ["'Rare' has 1 patient", "fewer folds"]),
+        (
+            "train_samples.tsv",
+            lambda t: t.assign(risk=["Rare", *t["risk"][1:]]),
+            ["'Rare' has 1 patient", "fewer folds"],
+        ),
     ],
 )
 def test_bad_files(make_workdir, make_config, name, change, expected):

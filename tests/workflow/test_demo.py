@@ -43,7 +43,9 @@ def test_predict_gives_what_the_workflow_gave_for_the_test_cohort(demo):
     model = demo.path / "results/analyses/risk/models/all/ccars+svm"
     found = predict(model, layers, str(files / "test_samples.tsv"))
     expected = demo.table("predictions").query("method == 'ccars+svm' and evaluation != 'cv'")
-    pd.testing.assert_frame_equal(found, expected[found.columns].reset_index(drop=True), check_dtype=False)
+    pd.testing.assert_frame_equal(
+        found, expected[found.columns].reset_index(drop=True), check_dtype=False
+    )
 
 
 def test_it_is_small_says_that_it_is_simulated_and_writes_every_log(demo):
@@ -62,4 +64,6 @@ def test_every_working_rule_has_a_log_threads_resources_and_an_env():
     rules = re.split(r"^ *rule \w+:", text, flags=re.MULTILINE)[1:]
     assert len(rules) >= 10
     for rule in rules:
-        assert all(f"{key}" in rule for key in ("log:", "threads:", "mem_mb=", "runtime=", "conda:"))
+        assert all(
+            f"{key}" in rule for key in ("log:", "threads:", "mem_mb=", "runtime=", "conda:")
+        )

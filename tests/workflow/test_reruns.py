@@ -35,7 +35,10 @@ def test_one_core_and_two_give_the_same_results(finished, make_workdir, make_con
 
 
 def test_a_user_s_config_inherits_nothing_from_the_demo(finished):
-    assert sorted(path.name for path in (finished.path / "results/cohorts").iterdir()) == ["mine", "new"]
+    assert sorted(path.name for path in (finished.path / "results/cohorts").iterdir()) == [
+        "mine",
+        "new",
+    ]
     assert not (finished.path / "results/simulated").exists()
     assert np.unique(finished.table("predictions")["truth"]).size == 3
 
@@ -48,7 +51,12 @@ def analysis(config):
     ("edit", "expected"),
     [
         (lambda c: c.update(threads=1), {}),
-        (lambda c: analysis(c).update(cv={"inner": 2, "outer": 3}, layers=["rna", "methylation"]), {}),
+        (
+            lambda c: analysis(c).update(
+                cv={"inner": 2, "outer": 3}, layers=["rna", "methylation"]
+            ),
+            {},
+        ),
         (lambda c: c.update(report={"title": "Mine"}), {"write_report": 1}),
         (lambda c: analysis(c).update(bootstrap=200), SUMMARY),
         (lambda c: analysis(c)["methods"].pop(), SUMMARY),

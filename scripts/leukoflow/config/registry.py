@@ -27,7 +27,9 @@ def resolve_method(
     method = conform(entry, schema, where)
     used = sorted(method["layers"] or layers)
     if unknown := [layer for layer in used if layer not in layers]:
-        raise InputError(f"{where}: the analysis has no layer {listing(unknown)}. {suggest(unknown[0], layers)}")
+        raise InputError(
+            f"{where}: the analysis has no layer {listing(unknown)}. {suggest(unknown[0], layers)}"
+        )
 
     selector_steps = _look_up("selector", method["selector"], where)
     model_steps = _look_up("model", method["model"], where)

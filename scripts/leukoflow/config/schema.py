@@ -121,7 +121,9 @@ def _explain(error: ValidationError, where: str) -> str:
         wanted = " or ".join(_TYPE_NAMES[name] for name in _types(schema))
         return f"{place}: found {value!r}. Give {wanted}."
     if error.validator == "enum":
-        return f"{place}: unknown value {value!r}. {suggest(str(value), [*map(str, schema['enum'])])}"
+        return (
+            f"{place}: unknown value {value!r}. {suggest(str(value), [*map(str, schema['enum'])])}"
+        )
     if error.validator == "format":
         return f"{place}: {value!r} will not do; {_FORMATS[schema['format']][1]}."
     return f"{place}: {error.message}. {schema.get('description', '')}".strip()

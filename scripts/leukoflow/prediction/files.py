@@ -33,7 +33,9 @@ def predict(
             f"{listing(layers, 20)}. Give each once, as --layer NAME=FILE."
         )
     settings = {
-        name: {key: value for key in ("kind", "genome") if (value := getattr(steps[name].assay_, key))}
+        name: {
+            key: value for key in ("kind", "genome") if (value := getattr(steps[name].assay_, key))
+        }
         | (given if isinstance(given, dict) else {"path": str(given)})
         for name, given in layers.items()
     }

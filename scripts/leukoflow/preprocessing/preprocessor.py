@@ -8,32 +8,39 @@ from sklearn.base import BaseEstimator
 from leukoflow.cohorts.layers import Layer, Layers
 from leukoflow.errors import InputError
 from leukoflow.numerics.blocks import Blocks
+from leukoflow.preprocessing.bins import distinct_bins
 from leukoflow.preprocessing.combat import ComBat
 from leukoflow.preprocessing.matching import Assay, find_features
 from leukoflow.preprocessing.moments import observed_moments
 from leukoflow.preprocessing.normalise import is_unlogged_panel, normalise
 
 
-class LayerPreprocessor(BaseEstimator):
-    """Normalise, drop sparse features, ComBat, impute, keep variable features, and scale.
-
-    ComBat reads observed values only, and the gaps are filled after it: a value filled first
-    would be shifted by its batch's correction, and so carry the batch back in.
-    """
+class _Settings(BaseEstimator):
+    """The keys under `preprocess` in a config."""
 
     def __init__(
         self,
         max_missing: float = 0.2,
         combat: bool = True,
         min_variance: float = 0.0,
-        max_features: int | None = 8000,
+        max_features: Any = 8000,
+        max_bin_correlation: float = 0.95,
         scaling: str = "minmax",
     ) -> None:
         self.max_missing = max_missing
         self.combat = combat
         self.min_variance = min_variance
         self.max_features = max_features
+        self.max_bin_correlation = max_bin_correlation
         self.scaling = scaling
+
+
+class LayerPreprocessor(_Settings):
+    """Normalise, drop sparse features, ComBat, impute, keep variable features, and scale.
+
+    ComBat reads observed values only, and the gaps are filled after it: a value filled first
+    would be shifted by its batch's correction, and so carry the batch back in.
+    """
 
     def fit(self, layer: Layer, y: Any = None) -> Self:
         self.fit_transform(layer)
@@ -55,6 +62,8 @@ class LayerPreprocessor(BaseEstimator):
         _, means, squares = observed_moments(values)
         variances = squares / len(values)  # as they will be once the gaps hold the mean
         kept = np.flatnonzero(variances > self.min_variance)
+        if layer.kind == "segments":
+            kept = kept[distinct_bins(values[:, kept] - means[kept], self.max_bin_correlation)]
         kept = np.sort(kept[np.argsort(-variances[kept], kind="stable")[: self.max_features]])
         values = values.take(kept, axis=1)
 
@@ -95,22 +104,8 @@ class LayerPreprocessor(BaseEstimator):
         return values
 
 
-class Preprocessor(BaseEstimator):
+class Preprocessor(_Settings):
     """A `LayerPreprocessor` for each layer. `max_features` may map layer names to numbers."""
-
-    def __init__(
-        self,
-        max_missing: float = 0.2,
-        combat: bool = True,
-        min_variance: float = 0.0,
-        max_features: int | dict[str, int] | None = 8000,
-        scaling: str = "minmax",
-    ) -> None:
-        self.max_missing = max_missing
-        self.combat = combat
-        self.min_variance = min_variance
-        self.max_features = max_features
-        self.scaling = scaling
 
     def fit(self, X: Layers, y: Any = None) -> Self:
         self.fit_transform(X)
@@ -128,9 +123,9 @@ class Preprocessor(BaseEstimator):
             if not blocks[-1].size:
                 raise InputError(
                     f"No feature of the layer '{name}' is left in a training set: each is "
-f"constant, has a variance of at most {self.min_variance}, or is missing in "
-f"over {self.max_missing:.0%} of the samples. Relax `preprocess`, or leave "
-"the layer out."
+                    f"constant, has a variance of at most {self.min_variance}, or is missing in "
+                    f"over {self.max_missing:.0%} of the samples. Relax `preprocess`, or leave "
+                    "the layer out."
                 )
         return _side_by_side(blocks)
 
