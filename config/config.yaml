@@ -33,9 +33,8 @@ analyses:
     test: [simulated_test]
     classes: {other: [Favorable, Intermediate], adverse: [Adverse]}
     methods:
-      - selector: ccars
-        grid: {shrinkage: [0.5], n_components: [2, 5], top_loadings: [1500], rfe_step: [0.3]}
-      - {selector: cca, grid: {shrinkage: [0.5], n_components: [2, 5]}}
+      - {selector: ccars, grid: {shrinkage: [0.5], top_loadings: [1500], rfe_step: [0.3]}}
+      - {selector: cca, grid: {shrinkage: [0.5]}}
       - {selector: rfe, grid: {rfe_step: [0.3]}}
       - pca+svm
       - lasso+svm

@@ -16,7 +16,7 @@ shared:  # anchors for the entries below
       description: Canonical components per pair of layers.
       type: integer
       minimum: 1
-      default: [2, 5, 10]
+      default: [5, 10]
     min_loading:
       description: Drop features whose largest absolute loading is below this.
       type: number
@@ -50,7 +50,7 @@ shared:  # anchors for the entries below
         description: The penalty of the SVM that ranks.
         type: number
         exclusiveMinimum: 0
-        default: [0.1, 1]
+        default: [1]
       rfe_gamma:
         parameter: gamma
         description: The kernel coefficient of the SVM that ranks, in the unit of `gamma`.
@@ -108,7 +108,7 @@ models:
           description: The penalty on margin violations.
           type: number
           exclusiveMinimum: 0
-          default: [0.1, 1, 10]
+          default: [1, 10]
         gamma:
           description: The kernel coefficient, in units of one over the features' total variance.
           type: number

@@ -8,9 +8,10 @@ import pandas as pd
 # A cell that a spreadsheet would run. A bare signed number, such as the karyotype -7, is harmless.
 _FORMULA = r"'*(?:[=@\t\r]|[+-](?![\d.]*$))"
 _TEXT_COLUMNS = (
-    "group method other evaluation metric sample patient cohort truth predicted layer feature gene"
-    " flags setting step reason examples level message class"
-).split()
+    *("group", "method", "other", "evaluation", "metric", "setting", "layer", "feature", "gene"),
+    *("sample", "patient", "truth", "predicted", "positive", "flags"),
+    *("step", "reason", "examples", "level", "message"),
+)
 
 
 def protect(cell: object) -> object:

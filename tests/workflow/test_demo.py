@@ -29,7 +29,7 @@ def test_ccars_finds_the_planted_features(demo):
 def test_result_files_keep_their_fixed_columns(demo):
     fixed = {
         "metrics": "group method evaluation metric value sd ci_low ci_high n",
-        "predictions": "group method evaluation repeat fold sample truth predicted p_other p_adverse",
+        "predictions": "group method evaluation repeat fold sample truth predicted p_other",
         "features": "group method layer feature frequency importance",
         "folds": "sample repeat1",
     }

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -44,6 +45,8 @@ class Cohort:
         layers = {}
         for name in json.loads((directory / "layers.json").read_text()):
             with np.load(directory / f"{name}.npz") as stored:
-                facts = {key: array if array.ndim else str(array) for key, array in stored.items()}
+                facts: dict[str, Any] = {
+                    key: array if array.ndim else str(array) for key, array in stored.items()
+                }
             layers[name] = Layer(values=np.load(directory / f"{name}.npy", mmap_mode="r"), **facts)
         return cls(pd.read_parquet(directory / "samples.parquet"), layers)
