@@ -1,6 +1,6 @@
 """Time nested CCARS at the paper's size beside a plain cca-zoo and scikit-learn version.
 
-Both run the default grid on the same simulated data and splits, each on one core. leukoflow runs
+Both run the default grid on the same simulated data and splits, in CPU time. leukoflow runs
 all five outer folds; the plain version runs the first. Exits 1 if a target is missed.
 """
 
@@ -45,10 +45,10 @@ def main():
 
     seconds, inner_scores = [], []
     for number, (train, test), inner in folds:
-        start = time.perf_counter()
+        start = time.process_time()
         method = build_method(spec, {"max_features": None}).set_params(cv=inner)
         method.fit(X[train], y[train]).predict_proba(X[test])
-        seconds.append(time.perf_counter() - start)
+        seconds.append(time.process_time() - start)
         inner_scores.append(by_candidate(method, spec))
         print(f"leukoflow, outer fold {number}: {seconds[-1]:.1f} s", flush=True)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20  # Linux counts in kB
@@ -59,10 +59,10 @@ def main():
     grid = {key: entry["values"] for step in spec["steps"] for key, entry in step["grid"].items()}
     views = [layer.values.astype(float) for layer in X.layers.values()]
     _, split, inner = folds[0]
-    start = time.perf_counter()
+    start = time.process_time()
     with threadpool_limits(1):
         plain_scores, _ = outer_fold(views, y, *split, inner, grid)
-    plain_seconds = time.perf_counter() - start
+    plain_seconds = time.process_time() - start
     gaps = np.abs([inner_scores[0][key] - value for key, value in plain_scores.items()])
     ratio = plain_seconds / np.mean(seconds)
     print(f"plain, outer fold 1: {plain_seconds:.1f} s")
