@@ -14,6 +14,7 @@ GZIPPED = gzip.compress(RECORD * 50, 0)
 SPELLINGS = {
     "plain": lambda text: text,
     "crlf": lambda text: text.replace(b"\n", b"\r\n"),
+    "trailing spaces": lambda text: text.replace(b"\n", b" \t\n") + b" \n",
     "lower case": bytes.lower,
     "no last newline": lambda text: text[:-1],
     "blank lines": lambda text: b"\n" + text + b"\r\n\n",

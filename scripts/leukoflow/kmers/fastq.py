@@ -12,11 +12,12 @@ from leukoflow.kmers.native import (
     kernel,
     load_word,
     store_word,
+    u64,
 )
 
 CHUNK = 1 << 20  # bytes of text at a time, which bounds a record's size too
 _SLACK = 128  # kernels work on whole words, and so run past the end of the data
-_LF, _CR, _AT, _PLUS = b"\n\r@+"
+_LF, _SPACE, _AT, _PLUS = b"\n @+"
 _NO_AT, _NO_PLUS, _UNEQUAL = 1, 2, 3
 _FAULTS = {
     _NO_AT: "does not start with '@'",
@@ -86,4 +87,7 @@ def _parse(text: np.ndarray, size: int, ends: np.ndarray) -> tuple[np.ndarray, i
 
 @inline
 def _length(text: np.ndarray, start: int, end: int) -> int:
-    return max(0, end - start - (text[end - 1] == _CR))
+    """Of a line, less the carriage return or spaces that may end it."""
+    while end > start and text[u64(end - 1)] <= _SPACE:
+        end -= 1
+    return end - start
