@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from leukoflow.cohorts.cohort import Cohort
+from leukoflow.cohorts.layers import Layer
 from leukoflow.evaluation.crossval import cross_validate
 from leukoflow.evaluation.estimates import estimate
 from leukoflow.methods.method import Method, build_method
@@ -118,3 +119,22 @@ def test_results_do_not_depend_on_the_number_of_processes(make_source, make_plan
     one, two = (cross_validate(method_settings("ccars"), plan, training, 1, n) for n in (1, 2))
     for name in ("predictions", "features", "tuning"):
         pd.testing.assert_frame_equal(one[name], two[name], check_exact=True)
+
+
+@pytest.mark.parametrize("batch_effect", [0, 0.5])
+def test_small_batches_balanced_by_class_give_nothing_away(
+    batch_effect, make_source, make_plan, method_settings
+):
+    """A held-out sample has the class that its batch then lacks. sva's prior reveals that."""
+    batch, settings = np.arange(96) // 6, method_settings("none") | {"preprocess": {}}
+
+    def score(seed, with_batches):
+        rng, source = np.random.default_rng(seed), make_source(n=96, label=["Good", "Poor"] * 48)
+        for name in source.cohort.layers:
+            noise, effects = rng.normal(size=(2, 96, 3000))
+            batched = Layer.of(noise + batch_effect * effects[batch], batch=batch)
+            source.cohort.layers[name] = batched if with_batches else Layer.of(noise)
+        plan, training, _ = make_plan(source, cv={"outer": 5})
+        return auc(plan, cross_validate(settings, plan, training, 1))
+
+    assert np.mean([score(seed, True) - score(seed, False) for seed in range(4)]) < 0.06

@@ -10,8 +10,8 @@ def load(reference, name):
     return table.drop(columns="batch").to_numpy(), table["batch"].to_numpy()
 
 
-def corrected(X, batch):
-    return ComBat().fit(X, batch=batch).transform(X, batch=batch)
+def corrected(X, batch, as_sva=False):
+    return ComBat(as_sva).fit(X, batch=batch).transform(X, batch=batch)
 
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
@@ -19,14 +19,14 @@ def test_equals_sva(reference, dtype):
     X, batch = load(reference, "complete_input")
     expected, _ = load(reference, "complete_sva")
     assert np.abs(expected - X).max() > 1
-    np.testing.assert_allclose(corrected(X.astype(dtype), batch), expected, atol=1e-4)
+    np.testing.assert_allclose(corrected(X.astype(dtype), batch, as_sva=True), expected, atol=1e-4)
 
 
 def test_follows_sva_with_missing_values(reference):
     """With any gap sva divides the pooled variance by n - 1, not n, which widens it by 3% here."""
     X, batch = load(reference, "gaps_input")
     expected, _ = load(reference, "gaps_sva")
-    found = corrected(X, batch)
+    found = corrected(X, batch, as_sva=True)
     assert np.array_equal(np.isnan(found), np.isnan(X))
     n = (~np.isnan(X)).sum(axis=0)
     centre = np.average(
@@ -76,3 +76,11 @@ def test_awkward_input_gives_no_new_nan(seed):
 def test_infinity_is_refused():
     with pytest.raises(ValueError, match="infinite"):
         ComBat().fit([[np.inf], [1], [2], [3]], batch=list("aabb"))
+
+
+def test_the_default_removes_real_batch_effects_as_well_as_sva():
+    rng = np.random.default_rng(0)
+    batch, clean = np.repeat([0, 1, 2], 25), rng.normal(size=(75, 200))
+    X = clean + rng.normal(size=(3, 200))[batch]
+    ours, sva = (np.var(corrected(X, batch, flag) - clean, axis=0).mean() for flag in (False, True))
+    assert ours <= sva < 0.1 * np.var(X - clean, axis=0).mean()
