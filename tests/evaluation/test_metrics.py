@@ -110,3 +110,17 @@ def test_comparisons_equal_scipy_and_the_corrected_formula():
     assert first["p_holm"] == pytest.approx(3 * first["p_corrected"])
     assert first["cohens_d"] == pytest.approx(gaps.mean() / gaps.std(ddof=1))
     assert [same["p"], same["p_corrected"], same["cohens_d"]] == [1, 1, 0]
+
+
+def test_pooling_does_not_reward_telling_cohorts_apart():
+    def cohort(name, n, positives, p):
+        truth = ["yes"] * positives + ["no"] * (n - positives)
+        call = "yes" if p > 0.5 else "no"
+        return predictions(n, 0).assign(
+            evaluation=name, fold=0, truth=truth, predicted=call, p_yes=p
+        )
+
+    found = summary(pd.concat([cohort("a", 60, 6, 0.1), cohort("b", 40, 32, 0.9)]))["value"]
+    assert found[["roc_auc", "balanced_accuracy", "accuracy"]].tolist() == pytest.approx(
+        [0.5, 0.5, 0.86]
+    )

@@ -82,7 +82,7 @@ def test_written_folds_are_accepted_back_in_any_row_order(with_folds):
         (lambda t: t.assign(repeat1=1), "there is one fold"),
         (
             lambda t: t.assign(repeat1=[*t["repeat1"][:59], 9]),
-            "fold 9 of repeat 1 .* has no sample",
+            "has 0 patients in fold 9 of repeat 1 in",
         ),
         (lambda t: t.drop(columns="repeat2"), "1 columns of folds, and 2 were expected"),
         (lambda t: t.rename(columns={"sample": "id"}), "no column 'sample'"),
@@ -91,3 +91,12 @@ def test_written_folds_are_accepted_back_in_any_row_order(with_folds):
 def test_bad_folds_are_named(with_folds, edit, message):
     with pytest.raises(InputError, match=message):
         with_folds(edit)
+
+
+def test_a_paired_design_splits_by_patient(make_source, make_plan):
+    source = make_source(
+        n=40, label=["Good", "Poor"] * 20, patient=(np.arange(40) // 2).astype(str)
+    )
+    folds = make_plan(source, cv={"outer": 5})[0].outer[0]
+    assert folds[::2] == folds[1::2]
+    assert np.bincount(folds).tolist() == [0, 8, 8, 8, 8, 8]

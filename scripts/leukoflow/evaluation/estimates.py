@@ -12,7 +12,8 @@ def estimate(
     """One method's metrics in one evaluation: the summary, and the value in each fold.
 
     A resample draws patients, with all their samples in every repeat, and takes the same mean over
-    folds as the estimate does. A test cohort counts as one fold.
+    folds as the estimate does. A test cohort counts as one fold, so several give a mean weighted by
+    size: ranking their patients together would reward telling the cohorts apart.
     """
     patients, numbers = np.unique(predictions["patient"].to_numpy(dtype=str), return_inverse=True)
     chances = np.full(len(patients), 1 / len(patients))
@@ -23,7 +24,8 @@ def estimate(
     )
     probabilities = predictions[[f"p_{name}" for name in classes]].to_numpy()
 
-    folds = predictions[["repeat", "fold"]].fillna(0).groupby(["repeat", "fold"]).indices
+    keys = ["evaluation", "repeat", "fold"]
+    folds = predictions[keys].fillna({"repeat": 0, "fold": 0}).groupby(keys).indices
     values = np.array(  # folds x weightings x metrics
         [
             weighted_metrics(
@@ -32,13 +34,16 @@ def estimate(
             for rows in folds.values()
         ]
     )
-    index = pd.MultiIndex.from_tuples(list(folds), names=["repeat", "fold"])
+    is_cv = (predictions["evaluation"] == "cv").all()
+    shares = np.array([1 if is_cv else len(rows) for rows in folds.values()])[:, None, None]
+    means = mean_of_defined(values, axis=0, weights=shares)
+    index = pd.MultiIndex.from_tuples([key[1:] for key in folds], names=keys[1:])
     per_fold = pd.DataFrame(values[:, 0], index, pd.Index(METRICS, name="metric"))
-    resampled = pd.DataFrame(mean_of_defined(values[:, 1:], axis=0), columns=METRICS)
+    resampled = pd.DataFrame(means[1:], columns=METRICS)
     summary = pd.DataFrame(
         {
-            "value": per_fold.mean(),
-            "sd": per_fold.std(),
+            "value": pd.Series(means[0], METRICS),
+            "sd": per_fold.std() if is_cv else np.nan,
             "ci_low": resampled.quantile(0.025),
             "ci_high": resampled.quantile(0.975),
             "n": len(predictions[["evaluation", "sample"]].drop_duplicates()),

@@ -63,9 +63,9 @@ def weighted_metrics(
     return np.column_stack([values[name] for name in METRICS])
 
 
-def mean_of_defined(values: np.ndarray, axis: int) -> np.ndarray:
-    """As `numpy.nanmean`, without its warning where all are NaN."""
-    return _ratio(np.nansum(values, axis=axis), (~np.isnan(values)).sum(axis=axis))
+def mean_of_defined(values: np.ndarray, axis: int, weights: np.ndarray | int = 1) -> np.ndarray:
+    """A weighted `numpy.nanmean`, without its warning where all are NaN."""
+    return _ratio(np.nansum(weights * values, axis), (weights * ~np.isnan(values)).sum(axis))
 
 
 def _areas(members: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> list[np.ndarray]:

@@ -14,7 +14,7 @@ from leukoflow.cohorts.cohort import Cohort
 from leukoflow.errors import InputError
 from leukoflow.evaluation.fold_file import read_folds
 from leukoflow.evaluation.task import Classification
-from leukoflow.methods.splits import Split, as_splits, assign_folds, patient_strata
+from leukoflow.methods.splits import Split, as_splits, assign_folds
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ class Plan:
         codes = strata.codes.astype(int)
 
         def check(rows: Any, needed: int, place: str, remedy: str) -> None:
-            own = patient_strata(patients[rows], codes[rows])[1] if len(codes) else codes
-            sizes = np.bincount(own, minlength=len(strata.categories))
+            pairs = set(zip(patients[rows], codes[rows], strict=True))
+            sizes = np.bincount([code for _, code in pairs], minlength=len(strata.categories))
             if sizes.min() < needed:
                 raise InputError(
                     f"{where}: the class '{strata.categories[sizes.argmin()]}' has {sizes.min()} "
@@ -59,16 +59,19 @@ class Plan:
         for repeat, folds in enumerate(outer, 1):
             inner.append([])
             for index, (train, test) in enumerate(as_splits(folds), 1):
-                fold = f"fold {folds[test[0]]} of repeat {repeat}"
-                if absent := set(strata.categories) - set(strata[test]):
-                    raise InputError(
-                        f"{where}: {fold} in {cv['folds']} has no sample of '{min(absent)}', so it "
-                        "has no AUC. Give stratified folds, or remove `cv.folds`."
-                    )
+                fold = f"fold {folds[test[0]]} of repeat {repeat}" + (
+                    f" in {cv['folds']}" if cv["folds"] else ""
+                )
+                restratify = (
+                    "Give stratified folds, or remove `cv.folds`." if cv["folds"] else fewer
+                )
+                check(test, 1, f"in {fold}", restratify)
                 check(train, cv["inner"], f"outside {fold}", fewer)
                 own = assign_folds(
                     patients[train], codes[train], cv["inner"], [seed, repeat, index]
                 )
+                for _, held_out in as_splits(own):
+                    check(train[held_out], 1, f"in an inner fold of {fold}", fewer)
                 inner[-1].append(own.tolist())
         final = assign_folds(patients, codes, cv["inner"], [seed, 0, 1])
         return cls(task, [folds.tolist() for folds in outer], inner, final.tolist())
@@ -81,6 +84,14 @@ class Plan:
 
     def final_splits(self) -> list[Split]:
         return as_splits(np.array(self.final))
+
+    def training_sets(self) -> list[np.ndarray]:
+        """The rows of every fit, inner and outer. The last is the final fit on all."""
+        sets = []
+        for repeat in range(1, len(self.outer) + 1):
+            for _, (train, _), inner in self.outer_splits(repeat):
+                sets += [train, *(train[rows] for rows, _ in inner)]
+        return [*sets, *(rows for rows, _ in self.final_splits()), np.arange(len(self.final))]
 
     def folds_table(self, samples: pd.Series) -> pd.DataFrame:
         repeats = {f"repeat{number}": folds for number, folds in enumerate(self.outer, 1)}

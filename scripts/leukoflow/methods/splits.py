@@ -7,25 +7,22 @@ import numpy as np
 Split = tuple[np.ndarray, np.ndarray]  # training rows, held-out rows
 
 
-def patient_strata(patients: np.ndarray, strata: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each sample's patient as a number, and each patient's stratum: the rarest that it has."""
-    _, numbers = np.unique(patients, return_inverse=True)
-    rarest_first = np.argsort(np.bincount(strata)[strata], kind="stable")
-    _, first = np.unique(numbers[rarest_first], return_index=True)
-    return numbers, strata[rarest_first][first]
-
-
 def assign_folds(
     patients: np.ndarray, strata: np.ndarray, n_folds: int, seed: Sequence[int]
 ) -> np.ndarray:
     """Each sample's fold, from 1. Patients are shuffled, then dealt out stratum by stratum.
 
-    Unlike `StratifiedGroupKFold`, this puts a stratum with `n_folds` patients in every fold.
+    A patient's stratum is the set of its samples' strata. Unlike `StratifiedGroupKFold`, this puts
+    a stratum with `n_folds` patients in every fold.
     """
-    numbers, own = patient_strata(patients, strata)
-    shuffled = np.random.default_rng(seed).permutation(len(own))
-    folds = np.empty(len(own), dtype=int)
-    folds[shuffled[np.argsort(own[shuffled], kind="stable")]] = np.arange(len(own)) % n_folds + 1
+    numbers = np.unique(patients, return_inverse=True)[1]
+    has = np.zeros((strata.max() + 1, numbers.max() + 1), dtype=bool)
+    has[strata, numbers] = True
+    shuffled = np.random.default_rng(seed).permutation(has.shape[1])
+    # lexsort's last key leads, so the patients of the rarest stratum are dealt in a row.
+    order = np.lexsort(has[np.argsort(-has.sum(axis=1), kind="stable")][:, shuffled])
+    folds = np.empty(len(order), dtype=int)
+    folds[shuffled[order]] = np.arange(len(order)) % n_folds + 1
     return folds[numbers]
 
 
