@@ -1,4 +1,4 @@
-"""leukoflow: from omics tables to a validated leukemia classifier and its report."""
+"""leukoflow: from omics tables or reads to a validated leukemia classifier and its report."""
 
 from snakemake.utils import min_version
 
@@ -6,9 +6,11 @@ min_version("9.27")
 
 
 include: "rules/common.smk"
+include: "rules/kmer_inputs.smk"
 include: "rules/simulate.smk"
 include: "rules/prepare.smk"
 include: "rules/plan.smk"
+include: "rules/kmers.smk"
 include: "rules/classify.smk"
 include: "rules/report.smk"
 
@@ -30,6 +32,12 @@ rule check:
         rules.prepare.input,
         expand(rules.plan.output.training, analysis=ANALYSES),
         expand(rules.check_tests.output.cohorts, analysis=TESTED_ANALYSES),
+
+
+rule kmers:
+    input:
+        expand(rules.merge_kmers.output.merged, cohort=cohorts_to_merge()),
+        expand(SELECTION, analysis=KMER_ANALYSES),
 
 
 rule classify:

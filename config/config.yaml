@@ -4,7 +4,7 @@
 threads: 1  # its jobs are small, so running them side by side is quicker than splitting each
 
 simulate:
-  directory: results/simulated  # truth.tsv there lists the planted features
+  directory: results/simulated  # truth.tsv and reads_truth.tsv there list what is planted
 
 cohorts:
   simulated:
@@ -26,6 +26,9 @@ cohorts:
       rna: {path: results/simulated/test_rna.tsv, kind: counts}
       methylation: {path: results/simulated/test_methylation.tsv, kind: beta}
       cnv: {path: results/simulated/test_cnv.tsv, kind: segments}
+  simulated_reads:
+    samples: results/simulated/reads_samples.tsv
+    columns: {sample: sample, label: risk, fq1: fastq}
 
 analyses:
   risk:
@@ -38,6 +41,12 @@ analyses:
       - {selector: rfe, grid: {rfe_step: [0.3]}}
       - pca+svm
       - lasso+svm
+  risk_from_reads:
+    train: simulated_reads
+    classes: {favorable: [Favorable], adverse: [Adverse]}
+    kmer_selection: {max_kmers: 1000}
+    methods: [svm]
+    cv: {outer: 3, inner: 2}
 
 report:
   title: leukoflow demo (simulated data)

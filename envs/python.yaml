@@ -6,15 +6,19 @@ dependencies:
   - jinja2>=3.1
   - joblib>=1.4
   - jsonschema>=4.20
+  - numba=0.68
   - numpy>=2
   - pandas=2.3
   - pyarrow>=20
   - python-calamine>=0.12
+  - python-isal>=1.6
   - pyyaml>=6
   - scikit-learn=1.9
   - scipy>=1.15
   - threadpoolctl>=3.5
   - vl-convert-python>=1.8
+  - xopen>=2
   - pip
-  - pip:
-      - bioframe>=0.8  # not on conda-forge
+  - pip:  # not on conda-forge
+      - bioframe>=0.8
+      - pysam>=0.22

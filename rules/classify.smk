@@ -2,6 +2,7 @@ rule cross_validate:
     """One repeat of a method's nested cross-validation; threads span its outer folds."""
     input:
         training=rules.plan.output.training,
+        kmers=method_selection,
     output:
         tables=directory(METHOD_WORK / "repeat{repeat}"),
     log:
@@ -22,6 +23,7 @@ rule fit_final:
     """Run the validated procedure on all training samples, and save the model."""
     input:
         training=rules.plan.output.training,
+        kmers=method_selection,
     output:
         model=directory(MODEL),
     log:
@@ -43,6 +45,7 @@ rule score_tests:
     input:
         model=rules.fit_final.output.model,
         cohorts=rules.check_tests.output.cohorts,
+        with_kmers=method_test_kmers,
     output:
         tables=directory(METHOD_WORK / "tests"),
     log:

@@ -8,21 +8,24 @@ from snakemake.exceptions import WorkflowError
 # Last on the path, as it is for scripts, so that jobs run the code that is hashed here.
 sys.path.append(str(Path(workflow.basedir, "scripts")))
 
-from leukoflow.config.loading import load_config
+from leukoflow.config.loading import check_demo_spares_results, load_config
 from leukoflow.config.schema import NAME
 from leukoflow.config.stages import SIMULATED_FILES, Stages
 from leukoflow.errors import InputError
 
 CONFIG_FILES = [str(path) for path in workflow.overwrite_configfiles]
+IS_DEMO = not CONFIG_FILES and "cohorts" not in config
 
 # Snakemake merges configs, so the demo's is read only when the user gives none.
-if not CONFIG_FILES and "cohorts" not in config:
+if IS_DEMO:
 
     configfile: workflow.source_path("../config/config.yaml")
 
 
 try:
     SETTINGS = load_config(config, " and ".join(CONFIG_FILES) or "the config")
+    if IS_DEMO:
+        check_demo_spares_results(SETTINGS)
 except InputError as error:
     raise WorkflowError(str(error)) from None
 
@@ -50,6 +53,7 @@ wildcard_constraints:
     analysis=NAME,
     group=NAME,
     method=NAME,
+    sample=NAME,
     repeat=r"\d+",
 
 
@@ -83,6 +87,7 @@ def check_records(name):
 
     def paths(wildcards):
         stages = ["training", "tests"] if wildcards.analysis in TESTED_ANALYSES else ["training"]
+        stages += ["kmers"] if ANALYSES[wildcards.analysis]["kmer_layer"] else []
         return expand(ANALYSIS / "work/{stage}_{name}.tsv", stage=stages, name=name, **wildcards)
 
     return paths

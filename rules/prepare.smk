@@ -23,7 +23,7 @@ rule join_cohort:
     """Curate the sample table, and join the layers to it."""
     input:
         samples=lambda w: COHORTS[w.cohort]["samples"],
-        parsed=lambda w: expand(COHORT / "parsed/{layer}", layer=sorted(COHORTS[w.cohort]["layers"]), **w),
+        parsed=lambda w: parsed_layers(w.cohort),
     output:
         data=directory(COHORT / "data"),
         summary=COHORT / "summary.tsv",

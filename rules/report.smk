@@ -3,6 +3,7 @@ rule write_report:
     input:
         expand([rules.join_cohort.output.summary, rules.join_cohort.output.notes], cohort=COHORTS),
         expand(rules.summarise.output, analysis=ANALYSES),
+        expand(rules.select_kmers.output.contigs, analysis=KMER_ANALYSES),
     output:
         page=RESULTS / "report.html",
     log:

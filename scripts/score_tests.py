@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     settings = json.loads(snakemake.params.settings)
-    test_sets = {
-        name: Cohort.load(Path(snakemake.input.cohorts, name)) for name in settings["test"]
-    }
+    plain = [Path(snakemake.input.cohorts, name) for name in settings["test"]]
+    directories = map(Path, snakemake.input.with_kmers or plain)
+    test_sets = {directory.name: Cohort.load(directory) for directory in directories}
     tables = score_test_sets(SavedModel.load(snakemake.input.model), test_sets)
     save_tables(tables, snakemake.output.tables)

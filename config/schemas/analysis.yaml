@@ -146,6 +146,34 @@ properties:
         description: Scale each feature to the range 0 to 1, or to mean 0 and SD 1.
         enum: [minmax, zscore]
         default: minmax
+  kmer_selection:
+    description: How each training set picks its k-mers, each class against the rest.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      rule:
+        description: A rank test on counts thinned to one depth, or the paper's filters on raw counts.
+        enum: [rank, paper]
+        default: rank
+      max_kmers:
+        description: The most k-mers in a list. The classes share them equally.
+        type: integer
+        minimum: 2
+        maximum: 200000
+        default: 8000
+      min_presence:
+        description: For `paper`, the share of a class, or of the rest, that must have the k-mer.
+        type: number
+        minimum: 0
+        maximum: 1
+        default: 0.7
+      min_variation:
+        description: For `paper`, the least coefficient of variation of the two trimmed means.
+        type: number
+        minimum: 0
+        maximum: 1
+        default: 1
   bootstrap:
     description: Resamples of the patients behind each 95% interval.
     type: integer

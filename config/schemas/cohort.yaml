@@ -1,7 +1,7 @@
 description: A sample table and the layers measured on its samples.
 type: object
 additionalProperties: false
-required: [samples, layers]
+required: [samples]
 properties:
   samples:
     description: The sample table, with one row per sample or patient.
@@ -9,7 +9,8 @@ properties:
   columns:
     description: >-
       The table's column for each role. Known roles are `sample`, `patient`, `label`, `age`,
-      `time`, `event`, `batch` and `tissue`; any other name can serve as a label.
+      `time`, `event`, `batch` and `tissue`, and for reads `fq1`, `fq2` and `bam`; any other name
+      can serve as a label.
     type: object
     additionalProperties: {type: [string, integer]}
     default: {}
@@ -69,8 +70,8 @@ properties:
     default: false
   study:
     description: >-
-      Cohorts of one study share patient ids and batch names, and cohorts of different studies do
-      not. If unset, cohorts with the same sample table are one study.
+      Cohorts of one study share patient ids and batch names, and cohorts with different names here
+      do not. If unset, cohorts with the same sample table are one study.
     type: [string, "null"]
     default: null
   simulated:
@@ -78,9 +79,9 @@ properties:
     type: boolean
     default: false
   layers:
-    description: The layers, by name.
+    description: The layers, by name. Reads add the layer `kmers`.
     type: object
-    minProperties: 1
+    default: {}
     propertyNames: {format: name}
     additionalProperties:
       description: One file of measurements.
@@ -93,7 +94,7 @@ properties:
           type: string
         kind:
           description: What the values are.
-          enum: [counts, expression, beta, segments, copy_number, values]
+          enum: [counts, expression, beta, segments, copy_number, kmers, values]
         gene_map:
           description: A table of feature ids and their gene symbols, such as a Xena probeMap.
           type: [string, "null"]
@@ -109,7 +110,7 @@ properties:
           type: [string, integer, "null"]
           default: null
         depth:
-          description: A table of samples and their total counts, for counts of only a panel.
+          description: A table of samples and their total counts, for a panel or a k-mer matrix.
           type: [string, "null"]
           default: null
         sample_names:

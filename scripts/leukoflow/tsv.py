@@ -9,7 +9,7 @@ import pandas as pd
 _FORMULA = r"'*(?:[=@\t\r]|[+-](?![\d.]*$))"
 _TEXT_COLUMNS = (
     *("group", "method", "other", "evaluation", "metric", "setting", "layer", "feature", "gene"),
-    *("sample", "patient", "truth", "predicted", "positive", "flags"),
+    *("sample", "patient", "truth", "predicted", "positive", "flags", "class"),
     *("step", "reason", "examples", "level", "message"),
 )
 

@@ -23,9 +23,9 @@ def test_roles_are_sorted_and_spelled_one_way(table_of):
     }
 
 
-def test_an_unmapped_patient_column_is_warned_of(table_of, said):
-    assert list(table_of(TABLE)["patient"]) == list("ABCD")
-    assert "`columns.patient` to 'Subject'" in said("warning")
+def test_an_unmapped_patient_column_is_adopted(table_of, said):
+    assert list(table_of(TABLE)["patient"]) == ["P1", "P1", "p2", "p3"]
+    assert "'Subject' is taken for patient ids" in said("warning")
 
 
 def test_samples_without_a_patient_are_not_one_patient(table_of, said):

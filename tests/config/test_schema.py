@@ -92,7 +92,7 @@ def test_ccars_on_one_layer_is_the_elimination_alone(load):
         ({"cv": {"outer": "many"}}, "cv.outer: found 'many'. Give a whole number."),
         ({"cv": {"outer": 1}}, "less than the minimum of 2"),
         ({"cv": {"folds": "no.tsv"}}, "cv.folds: there is no file 'no.tsv'"),
-        ({"top": {"cohorts": {"two": {"samples": "f.tsv"}}}}, "add the key 'layers'"),
+        ({"top": {"cohorts": {"two": {"samples": "f.tsv"}}}}, "add `layers`, or name reads"),
         ({"top": {"analyses": {"../up": {"train": "two"}}}}, "it becomes a file name"),
         ({"train": "tow"}, "no cohort 'tow'. Did you mean 'two'?"),
         ({"test": ["two"]}, "under both train and test"),

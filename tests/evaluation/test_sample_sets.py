@@ -102,6 +102,7 @@ def test_a_training_patient_is_left_out_of_the_test(make_source, choose_tests):
     test.cohort.table.loc[0, "patient"] = "TRAIN-5"
     test.cohort.table.loc[1, "sample"] = "train-6"
     test.cohort.layers["b"].values[2] = train.cohort.layers["b"].values[7]
+    test.cohort.layers["b"] = test.cohort.layers["b"].keep_features(np.arange(79, 0, -1))
     chosen, notes = choose_tests(train, test)
     assert chosen.table["sample"].tolist() == [f"test-{number}" for number in range(3, 60)]
     assert "'test-0', 'train-6', 'test-2' of the test cohort 'test' come from" in warnings(notes)
@@ -115,6 +116,8 @@ def test_a_training_patient_is_left_out_of_the_test(make_source, choose_tests):
         ("", 51, (None, None), 60),  # one numbering, split over two files
         ("S", 1, (None, None), 10),
         ("S", 1, ("one", "two"), 70),
+        ("S", 1, ("one", None), 10),
+        ("TCGA-AB-", 1000, ("one", "two"), 10),
     ],
 )
 def test_when_equal_ids_are_one_patient(
@@ -124,7 +127,10 @@ def test_when_equal_ids_are_one_patient(
         ids = [f"{prefix}{first + number}" for number in range(n)]
         return make_source(name, n, seed, studies[seed], sample=ids, patient=ids)
 
-    chosen, _ = choose_tests(cohort("train", 1, 60, 0), cohort("test", first_test_id, 70, 1))
+    chosen, _ = choose_tests(
+        cohort("train", 1000 if "TCGA" in prefix else 1, 60, 0),
+        cohort("test", first_test_id, 70, 1),
+    )
     assert len(chosen.table) == kept
 
 
@@ -145,3 +151,12 @@ def test_unusable_test_cohorts_are_named(make_source, choose_tests):
     with pytest.raises(InputError, match=r"60 of 120 features.*`features: shared`"):
         choose_tests(make_source(), renamed)
     assert len(choose_tests(make_source(), make_source("test", seed=1, label=""))[0].table) == 60
+
+
+def test_a_code_that_settles_the_class_is_named(make_source, make_plan):
+    source = make_source()
+    values = source.cohort.layers["a"].values
+    values[:, 3] = source.cohort.table["label"].map({"Good": 1, "Mid": 2, "Poor": 3})
+    values[:, 4] = source.cohort.table["label"] == "Good"
+    values[0, 3] = np.nan
+    assert "In 'a', '3' alone give every sample's class" in warnings(make_plan(source)[2])

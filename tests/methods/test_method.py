@@ -90,12 +90,14 @@ def test_shared_work_is_done_once_per_training_set(monkeypatch):
     assert calls == {"fit_transform": 4, "principal_axes": 4 * 3, "removal_costs": 3 * 3 + rounds}
 
 
-def test_ccars_finds_planted_features_and_predicts_new_patients():
+@pytest.mark.parametrize(("rfe_C", "least_share"), [(1, 0.4), (0.1, 0.8)])
+def test_ccars_finds_planted_features_and_predicts_new_patients(rfe_C, least_share):
+    """7% of the features are planted. A hard margin needs few, as they repeat each other."""
     X, labels = simulate_layers(300, dict.fromkeys(SIZES, 600), seed=3)
     y = np.array(["low", "low", "high"])[labels]
     grid = {"n_components": [5], "top_loadings": [600], "n_features": [50], "rfe_step": [0.3]}
-    fitted = method("ccars", grid).fit(X[:100], y[:100])
-    assert (fitted.classifier_.features()["feature"].astype(int) < N_PLANTED).mean() > 0.8
+    fitted = method("ccars", grid | {"rfe_C": [rfe_C]}).fit(X[:100], y[:100])
+    assert (fitted.classifier_.features()["feature"].astype(int) < N_PLANTED).mean() > least_share
     assert roc_auc_score(y[100:] == "high", fitted.predict_proba(X[100:])[:, 0]) > 0.9
     assert (fitted.predict(X[100:]) == y[100:]).mean() > 0.8
 

@@ -94,6 +94,11 @@ def test_the_command_scores_files_in_any_feature_order(model, trained, tmp_path,
     main(f"{command} --layer b=b.csv --out new/p.tsv".split())
     expected = score(model.classifier, model.classes, X)
     pd.testing.assert_frame_equal(read_tsv("new/p.tsv"), expected, check_dtype=False)
+    table.iloc[:, 0] = table.iloc[:, 0].where(np.arange(80) < 5)
+    table.to_csv("gaps.csv")
+    main(f"{command} --layer b=gaps.csv --out p.tsv".split())
+    assert read_tsv("p.tsv")["p_poor"].isna().tolist() == [True, False, False]
+    assert read_tsv("p.tsv")["predicted"][0] == ""
     for arguments, message in {
         "--out p.tsv": "takes the layers 'a', 'b'",
         "--layer b=panel.csv --out p.tsv": "30 of 80 features",

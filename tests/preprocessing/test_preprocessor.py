@@ -7,7 +7,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from leukoflow.cohorts.layers import Layer, Layers
 from leukoflow.errors import InputError
 from leukoflow.preprocessing.matching import Assay, find_features
-from leukoflow.preprocessing.normalise import normalise
+from leukoflow.preprocessing.normalise import Normaliser
 from leukoflow.preprocessing.preprocessor import LayerPreprocessor, Preprocessor
 
 
@@ -58,10 +58,10 @@ def test_filled_gaps_carry_no_batch(rng):
 
 def test_counts_become_log_cpm_whatever_the_depth():
     layer = Layer.of([[10, 30, 60], [100, 300, 600], [0, 0, 0]], "counts")
-    values = normalise(layer, always_log=False)
+    values = Normaliser().transform(layer)
     np.testing.assert_allclose(values[:2], [np.log2([1e5 + 1, 3e5 + 1, 6e5 + 1])] * 2, rtol=1e-6)
     assert np.isnan(values[2]).all()
-    part = normalise(layer.keep_features(np.array([1])), always_log=False)
+    part = Normaliser().transform(layer.keep_features(np.array([1])))
     assert np.array_equal(part[:2, 0], values[:2, 1])
 
 

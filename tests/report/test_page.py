@@ -60,7 +60,7 @@ def test_top_features_and_layers(page):
 
 
 def test_tuned_settings(page):
-    assert {"C 0.1 (4) 1 (0) 10 (2)", "rfe_kernel rbf (fixed)"} <= set(page.rows("tuning-1"))
+    assert {"C 1 (4) 10 (2)", "rfe_kernel rbf (fixed)"} <= set(page.rows("tuning-1"))
 
 
 def test_methods_paragraph_follows_the_settings(page, report):
@@ -88,7 +88,7 @@ def test_one_method_without_a_selector(report):
     assert "nothing to compare" in page.text("comparison-1")
     assert "no curve to draw" in page.text("counts-1")
     assert "its frequencies show no selection" in page.text("features-1")
-    assert "C 0.1 (2) 1 (0) 10 (1)" in page.rows("tuning-1")
+    assert "gamma 0.1 (2) 0.3 (0) 1 (1)" in page.rows("tuning-1")
 
 
 def test_no_analyses_and_the_simulated_banner(page, report):

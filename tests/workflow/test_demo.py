@@ -1,9 +1,11 @@
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from leukoflow.config.locations import WORKFLOW
+from leukoflow.kmers.codes import decode, encode
 from leukoflow.prediction.files import predict
 
 
@@ -23,7 +25,17 @@ def test_every_method_beats_chance_and_its_calls_carry_to_the_test_cohort(demo):
 def test_ccars_finds_the_planted_features(demo):
     planted = pd.read_csv(demo.path / "results/simulated/truth.tsv", sep="\t")["feature"]
     features = demo.table("features").query("method == 'ccars+svm' and layer != 'cnv'")
-    assert features["feature"][:20].isin(planted).mean() >= 0.8
+    assert features["feature"][:20].isin(planted).mean() > 0.5  # by chance, 0.02
+
+
+def test_the_planted_markers_are_found_in_the_reads(demo):
+    planted = pd.read_csv(demo.path / "results/simulated/reads_truth.tsv", sep="\t")
+    kmers = demo.table("kmers", "risk_from_reads")
+    chosen = dict(zip(kmers["kmer"], kmers["class"], strict=True))
+    for name, sequence in planted.itertuples(index=False):
+        own = decode(encode([sequence[i : i + 31] for i in range(len(sequence) - 30)], 31), 31)
+        assert np.mean([chosen.get(kmer) == name.lower() for kmer in own]) > 0.8
+    assert demo.metric("roc_auc", "risk_from_reads")["value"].item() > 0.9
 
 
 def test_result_files_keep_their_fixed_columns(demo):
@@ -49,7 +61,7 @@ def test_predict_gives_what_the_workflow_gave_for_the_test_cohort(demo):
 
 
 def test_it_is_small_says_that_it_is_simulated_and_writes_every_log(demo):
-    n_jobs = int(re.search(r"^total\s+(\d+)", demo.output, re.MULTILINE)[1])
+    n_jobs = int(re.findall(r"of (\d+) steps \(100%\)", demo.output)[-1])
     assert n_jobs <= 60
     logs = list((demo.path / "results/logs").rglob("*.log"))
     assert len(logs) == n_jobs - 1

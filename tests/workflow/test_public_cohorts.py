@@ -35,3 +35,17 @@ def test_golub_s_own_test_set(make_workdir, shared_data):
     auc = workdir.metric("roc_auc").loc["ccars+svm"]
     assert auc["n"].to_dict() == {"cv": 38, "independent": 34}
     assert auc["value"].min() > 0.95
+
+
+def test_three_cell_lines_from_their_reads(make_workdir, shared_data):
+    workdir = make_workdir(with_study=False)
+    cohort = {
+        "samples": str(shared_data / "reads/celllines/samples.tsv"),
+        "columns": {"label": "cell_line", "fq1": "fastq"},
+    }
+    workdir.run(
+        "report", config={"cohorts": {"lines": cohort}, "analyses": {"risk": {"train": "lines"}}}
+    )
+    accuracy = workdir.metric("accuracy").iloc[0]
+    assert accuracy["n"] == 36
+    assert accuracy["value"] >= 0.94

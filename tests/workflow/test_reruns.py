@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -75,3 +77,18 @@ def test_an_edit_reruns_just_what_depends_on_it(finished, make_config, edit, exp
     config = make_config()
     edit(config)
     assert finished.pending(config) == expected
+
+
+def test_forgetting_the_config_does_not_run_the_demo_over_real_results(finished):
+    assert "Add --configfile" in finished.run("-n", fails=True)
+
+
+def test_a_file_replaced_by_one_with_an_older_date_is_noticed(finished, make_config):
+    sheet = finished.path / "train_samples.tsv"
+    original = sheet.read_text()
+    try:
+        sheet.write_text(original.replace("Adverse", "Favorable", 1))
+        os.utime(sheet, (0, 0))
+        assert finished.pending(make_config()) == fits(2) | {"join_cohort": 1, "plan": 1}
+    finally:
+        sheet.write_text(original)

@@ -60,10 +60,15 @@ def restating(values: np.ndarray, role: pd.Series) -> np.ndarray:
     found = np.zeros(values.shape[1], bool)
     if not 2 <= len(levels) <= len(known) / 2:
         return found
+    # Each level's first value that is not missing stands for it, and gaps contradict nothing.
     candidates = np.arange(values.shape[1])
+    stand_ins = np.full((len(levels), values.shape[1]), np.nan, values.dtype)
     for row, code in zip(known, codes, strict=True):
-        candidates = candidates[values[row, candidates] == values[firsts[code], candidates]]
-    candidates = candidates[_n_distinct(values[np.ix_(firsts, candidates)]) == len(levels)]
+        own, usual = values[row, candidates], stand_ins[code, candidates]
+        stand_ins[code, candidates] = np.fmax(own, usual)
+        candidates = candidates[~((own < usual) | (own > usual))]
+    candidates = candidates[_n_distinct(stand_ins[:, candidates]) == len(levels)]
+    candidates = candidates[np.isnan(values[np.ix_(known, candidates)]).mean(axis=0) <= 0.2]
     if candidates.size:
         # Any feature with as few values as the role could have split the samples so by chance.
         rivals = max(1, (_n_distinct(values[known]) == len(levels)).sum())

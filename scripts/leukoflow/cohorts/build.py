@@ -12,7 +12,8 @@ from leukoflow.cohorts.cohort import Cohort
 from leukoflow.cohorts.features import feature_key
 from leukoflow.cohorts.ids import is_normal, match_ids, preference
 from leukoflow.cohorts.join import join_layer
-from leukoflow.cohorts.layers import Layers
+from leukoflow.cohorts.kmer_samples import join_kmers
+from leukoflow.cohorts.layers import Layer, Layers
 from leukoflow.cohorts.parse import Parsed
 from leukoflow.cohorts.samples import Samples, read_samples
 from leukoflow.errors import InputError, listing
@@ -30,10 +31,16 @@ _UNCURATED: Settings = {
 def build_cohort(settings: Settings, parsed: dict[str, Path], notes: Notes) -> Cohort:
     """Curate the sample table and join the layers that `parse_layer` left in `parsed`."""
     samples = read_samples(settings, notes)
-    layers = settings["layers"]
-    files = {name: Parsed.load(Path(parsed[name])) for name in layers}
-    axes = {name: _by_samples(files[name], layers[name], samples) for name in layers}
-    return _assemble(samples, layers, files, axes, settings["one_per_patient"], notes)
+    layers = {}
+    for name, layer in settings["layers"].items():
+        if layer["kind"] == "kmers":
+            layers[name] = join_kmers(name, layer, parsed.get(name), samples, notes)
+        else:
+            file = Parsed.load(Path(parsed[name]))
+            layers[name] = join_layer(
+                name, layer, file, _by_samples(file, layer, samples), samples, notes
+            )
+    return _assemble(samples, layers, settings["one_per_patient"], notes)
 
 
 def read_unlabelled(
@@ -59,7 +66,11 @@ def read_unlabelled(
             for file in files.values():
                 file.grid.rename_lone_sample(samples.ids[0])
         axes = {name: _by_samples(files[name], layers[name], samples) for name in layers}
-    return _assemble(samples, layers, files, axes, False, notes).data
+    joined = {
+        name: join_layer(name, layer, files[name], axes[name], samples, notes)
+        for name, layer in layers.items()
+    }
+    return _assemble(samples, joined, False, notes).data
 
 
 def _by_samples(file: Parsed, settings: Settings, samples: Samples) -> Axes:
@@ -103,17 +114,8 @@ def _samples_in(layers: list[Axes], notes: Notes) -> Samples:
 
 
 def _assemble(
-    samples: Samples,
-    settings: dict[str, Settings],
-    files: dict[str, Parsed],
-    axes: dict[str, Axes],
-    one_per_patient: bool,
-    notes: Notes,
+    samples: Samples, layers: dict[str, Layer], one_per_patient: bool, notes: Notes
 ) -> Cohort:
-    layers = {
-        name: join_layer(name, layer, files[name], axes[name], samples, notes)
-        for name, layer in settings.items()
-    }
     ids = samples.ids
     n_layers = np.sum([layer.present for layer in layers.values()], axis=0)
     rows = np.flatnonzero(n_layers)

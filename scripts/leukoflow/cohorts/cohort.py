@@ -34,7 +34,7 @@ class Cohort:
         self.table.to_parquet(directory / "samples.parquet", index=False)
         (directory / "layers.json").write_text(json.dumps(list(self.layers)))
         for name, layer in self.layers.items():
-            facts = dict(vars(layer))
+            facts = {key: value for key, value in vars(layer).items() if key != "lists"}
             np.save(directory / f"{name}.npy", np.ascontiguousarray(facts.pop("values")))
             np.savez(directory / f"{name}.npz", **facts)
 

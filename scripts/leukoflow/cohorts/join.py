@@ -46,7 +46,7 @@ def join_layer(
     rows = rows[present]
     depth = np.full(len(whole), np.nan)
     if parsed.depth is not None:
-        depth[rows] = _depths(parsed.depth, samples.take(rows), settings["depth"])
+        depth[rows] = match_depths(parsed.depth, samples.take(rows), settings["depth"])
     batch = samples.batches(settings.get("batch"), name)
     genome = settings["genome"] if kind == "segments" else ""
     return Layer.of(whole, kind, genome, features=ids, genes=genes, depth=depth, batch=batch)
@@ -112,7 +112,7 @@ def _mapped_genes(
     return np.where(found, mapped, genes)
 
 
-def _depths(depth: pd.Series, samples: Samples, path: str) -> list[float]:
+def match_depths(depth: pd.Series, samples: Samples, path: str) -> list[float]:
     found = match_ids(list(samples.ids), list(depth.index), samples.id_pattern)
     totals = [set(depth.iloc[places]) for places in found]
     wrong = [len(own) != 1 or not min(own) > 0 for own in totals]

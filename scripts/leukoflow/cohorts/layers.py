@@ -1,9 +1,32 @@
 """`Layers`: the X of every method. It holds values and sample facts, never the outcome."""
 
+import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+
+PER_SAMPLE = ("values", "present", "batch", "depth", "seeds")  # the fields of a `Layer` with rows
+
+
+def sample_seeds(samples: Iterable[str]) -> np.ndarray:
+    """From the ids. Samples that shared their random draws would look alike."""
+    digests = b"".join(hashlib.sha256(sample.encode()).digest()[:8] for sample in samples)
+    return np.frombuffer(digests, "<u8").copy()
+
+
+def training_set_key(samples: np.ndarray) -> str:
+    return hashlib.sha256("\0".join(sorted(samples)).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class KmerLists:
+    """Which of a layer's k-mers each training set chose, and how their counts are to be read."""
+
+    columns: dict[str, np.ndarray]  # by `training_set_key`
+    min_abundance: int
+    normalised: bool
 
 
 @dataclass(frozen=True)
@@ -17,7 +40,9 @@ class Layer:
     present: np.ndarray  # whether each sample was measured
     batch: np.ndarray  # each sample's batch, or ""
     depth: np.ndarray  # each sample's total count where the values are only a part of it, or NaN
+    seeds: np.ndarray  # each sample's seed, for thinning k-mer counts
     genome: str = ""  # the build that the bins of segments refer to
+    lists: KmerLists | None = None
 
     @classmethod
     def of(cls, values: Any, kind: str = "values", genome: str = "", **given: Any) -> "Layer":
@@ -30,6 +55,7 @@ class Layer:
             "present": ~np.isnan(values).all(axis=1),
             "batch": np.full(n_samples, ""),
             "depth": np.full(n_samples, np.nan),
+            "seeds": np.zeros(n_samples, np.uint64),
         }
         for name, value in given.items():
             fields[name] = np.asarray(value, dtype=fields[name].dtype.type)
@@ -37,13 +63,8 @@ class Layer:
 
     def take(self, rows: Any) -> "Layer":
         """The given samples."""
-        return replace(
-            self,
-            values=np.asarray(self.values[rows]),
-            present=self.present[rows],
-            batch=self.batch[rows],
-            depth=self.depth[rows],
-        )
+        taken: dict[str, Any] = {name: np.asarray(getattr(self, name)[rows]) for name in PER_SAMPLE}
+        return replace(self, **taken)
 
     def totals(self) -> np.ndarray:
         """Each sample's sequencing depth: as given, or else the sum of its counts."""
@@ -54,6 +75,19 @@ class Layer:
             sums[gaps] = np.nansum(self.values[gaps], axis=1, dtype=np.float64)
             totals[unknown] = sums[unknown]
         return totals
+
+    def for_training(self, samples: np.ndarray) -> "Layer":
+        """The features that a fit on just these samples may see.
+
+        K-mers were chosen with labels. Any list but the samples' own would leak, even their union.
+        """
+        if self.kind != "kmers":
+            return self
+        if not self.lists or (key := training_set_key(samples)) not in self.lists.columns:
+            raise ValueError(
+                "No k-mers were selected for this training set: it is not in the plan."
+            )
+        return self.keep_features(self.lists.columns[key])
 
     def keep_features(self, columns: np.ndarray) -> "Layer":
         """The given features. Counts remember their depth, so they normalise as before."""

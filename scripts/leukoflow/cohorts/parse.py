@@ -30,7 +30,7 @@ class Parsed:
         gene_map, depth = settings["gene_map"], settings["depth"]
         return cls(
             gene_map=read_gene_map(gene_map) if gene_map else None,
-            depth=_read_depth(depth, settings["decimal"]) if depth else None,
+            depth=read_depth(depth, settings["decimal"]) if depth else None,
             grid=(read_segments if settings["kind"] == "segments" else _read_matrix)(settings),
         )
 
@@ -102,7 +102,7 @@ def _name_lone_sample(sheet: Sheet) -> bool:
     return True
 
 
-def _read_depth(path: str, decimal: str | None) -> pd.Series:
+def read_depth(path: str, decimal: str | None) -> pd.Series:
     table = without_row_numbers(read_text(path))
     if table.shape[1] != 2:
         raise InputError(

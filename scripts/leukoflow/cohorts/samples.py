@@ -9,8 +9,9 @@ import pandas as pd
 
 from leukoflow.cohorts.curation import filter_rows, recode
 from leukoflow.cohorts.ids import default_patient, extract_ids, is_normal, match_ids, preference
-from leukoflow.cohorts.labels import blank_missing, tidy, unify_spellings
+from leukoflow.cohorts.labels import blank_missing, name_key, tidy, unify_spellings
 from leukoflow.cohorts.outcomes import read_age, read_event, read_time
+from leukoflow.cohorts.read_files import ORIGIN, gather_runs
 from leukoflow.cohorts.tables import find_columns, get_column, read_text
 from leukoflow.cohorts.vocabulary import PATIENT, SAMPLE, means
 from leukoflow.errors import InputError, listing
@@ -77,6 +78,9 @@ def read_samples(
     columns = _role_columns(source, settings, roles)
     listed = _sample_ids(columns.pop("sample"), settings, notes)
     ids = filter_rows(source, listed, settings, notes).sort_values(kind="stable")
+    origins = None
+    if settings.get("has_reads"):
+        ids, origins = gather_runs(columns, ids, path)
     if (twice := ids[ids.duplicated(keep=False)]).size:
         lines = ", ".join(map(str, twice.index[twice == twice.iloc[0]]))
         raise InputError(
@@ -87,16 +91,27 @@ def read_samples(
 
     table = pd.DataFrame({"sample": ids, "patient": ""})
     for role, column in columns.items():
-        column = recode(column, role, settings, notes)[ids.index]
+        written, column = column[ids.index], recode(column, role, settings, notes)[ids.index]
         read = _NUMERIC_ROLES.get(role)
+        # ND is "not done" in one table, and "newly diagnosed" in another.
+        if not read and (blanked := written[(column == "") & (written.str.upper() == "ND")]).size:
+            notes.warn(
+                f"{path}: 'ND' in column '{written.name}' counts as missing, in {len(blanked)} "
+                f"rows. If it is a value, rename it: `recode: {{{role}: {{ND: NAME}}}}`."
+            )
         table[role] = read(column, settings, notes) if read else unify_spellings(column)
+    if origins is not None:
+        table[ORIGIN] = origins
     unknown = table["patient"] == ""
     if "patient" in columns and unknown.any():
         notes.warn(f"{path}: {listing(ids[unknown])} have no patient, so each counts as its own.")
     table["patient"] = table["patient"].mask(unknown, ids.map(default_patient))
     source = source.loc[ids.index]
-    if "patient" not in columns:
-        _warn_of_patients(source, table["patient"], notes)
+    if (
+        "patient" not in columns
+        and (own := _patient_column(source, table["patient"], notes)) is not None
+    ):
+        table["patient"] = own
     left_out = sorted(set(listed) - set(ids))
     return Samples(table, source, path, settings["id_pattern"], left_out, named)
 
@@ -143,17 +158,18 @@ def _sample_ids(column: pd.Series, settings: dict[str, Any], notes: Notes) -> pd
     return ids
 
 
-def _warn_of_patients(source: pd.DataFrame, patients: pd.Series, notes: Notes) -> None:
-    """Warn if an unmapped column says that samples taken for two patients are of one."""
+def _patient_column(source: pd.DataFrame, patients: pd.Series, notes: Notes) -> pd.Series | None:
+    """An unmapped column which says that samples taken for two patients are of one."""
     for name, column in source.items():
         if means(PATIENT, name):
             own = unify_spellings(blank_missing(column))
             counts = patients[own != ""].groupby(own).nunique()
-            if (counts > 1).any():
+            # With a few values only, a column such as `case` holds categories.
+            if (counts > 1).any() and (len(counts) > 4 or name_key(name) != "case"):
                 notes.warn(
-                    f"{source.attrs['path']}: column '{name}' looks like patient ids, and "
-                    f"{listing(counts.index[counts > 1])} have several samples. Set "
-                    f"`columns.patient` to '{name}', or a patient can be on both sides of a "
-                    "split, which inflates every score."
+                    f"{source.attrs['path']}: column '{name}' is taken for patient ids, so the "
+                    f"samples of {listing(counts.index[counts > 1])} stay together in every split. "
+                    "Set `columns.patient` to say which column it is."
                 )
-                return
+                return own.mask(own == "", patients)
+    return None

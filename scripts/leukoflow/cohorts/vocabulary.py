@@ -8,7 +8,7 @@ _ID = r"_?(ids?|identifier|names?|barcode|no|nr|number|code)"
 
 PATIENT = re.compile(
     rf"(.*_)?((patient|subject|participant|individual)({_ID})?|(case|donor|pat|pt){_ID})"
-    r"|case_submitter_id|cases_submitter_id|donor|mrn|upn"
+    r"|case_submitter_id|cases_submitter_id|case|donor|mrn|upn"
 )
 SAMPLE = re.compile(rf"(samples?|specimen)({_ID})?")
 SYMBOL = re.compile(r"((gene|hugo|hgnc)_?)?symbols?|(external_)?gene_?names?|genes?")

@@ -1,4 +1,7 @@
-"""A hash of the code that a job runs. Snakemake itself overlooks edits to imported modules."""
+"""Marks of a job's code and input files.
+
+Snakemake itself overlooks edits to imported modules, and a file replaced by one with an older date.
+"""
 
 import ast
 import hashlib
@@ -7,6 +10,20 @@ from functools import cache
 from pathlib import Path
 
 from leukoflow.config.locations import PACKAGE
+
+_SMALL_FILE = 1_000_000
+
+
+def file_marks(paths: Iterable[str]) -> list[str]:
+    """A small file's hash, and a large one's size and date."""
+    marks = []
+    for file in map(Path, paths):
+        facts = file.stat()
+        if facts.st_size <= _SMALL_FILE:
+            marks.append(hashlib.sha256(file.read_bytes()).hexdigest()[:16])
+        else:
+            marks.append(f"{facts.st_size} {int(facts.st_mtime)}")
+    return marks
 
 
 def code_hash(script: Path, modules: Iterable[str] = (), assets: Iterable[Path] = ()) -> str:

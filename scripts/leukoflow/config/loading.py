@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from leukoflow.config.kmer_settings import add_reads_layer, find_kmer_layer
 from leukoflow.config.registry import resolve_method
 from leukoflow.config.schema import conform, load_schema, suggest
 from leukoflow.errors import InputError, listing
@@ -27,20 +28,30 @@ def load_config(raw: dict[str, Any], source: str = "the config") -> dict[str, An
     return config
 
 
-def _resolve_cohort(cohort: dict[str, Any], config: dict[str, Any], where: str) -> None:
-    def is_simulated(path: str) -> bool:
-        return bool(config["simulate"]) and Path(path).parent == Path(
-            config["simulate"]["directory"]
+def is_simulated(path: str, config: dict[str, Any]) -> bool:
+    return bool(config["simulate"]) and Path(path).is_relative_to(config["simulate"]["directory"])
+
+
+def check_demo_spares_results(config: dict[str, Any]) -> None:
+    """Forgetting `--configfile` must not replace a real report and its models with the demo's."""
+    found = {path.name for path in Path(config["results"]).glob("cohorts/*")}
+    if others := sorted(found - set(config["cohorts"])):
+        raise InputError(
+            f"No config was given, so the demo would replace the results of {listing(others)} in "
+            f"{config['results']}. Add --configfile YOUR.yaml, or run the demo elsewhere with -d."
         )
 
-    cohort["simulated"] = cohort["simulated"] or is_simulated(cohort["samples"])
+
+def _resolve_cohort(cohort: dict[str, Any], config: dict[str, Any], where: str) -> None:
+    add_reads_layer(cohort, where)
+    cohort["simulated"] = cohort["simulated"] or is_simulated(cohort["samples"], config)
     holders = [(cohort, "samples", where)] + [
         (layer, key, f"{where}.layers.{name}")
         for name, layer in cohort["layers"].items()
         for key in LAYER_FILES
     ]
     for holder, key, place in holders:
-        if holder.get(key) and not is_simulated(holder[key]):
+        if holder.get(key) and not is_simulated(holder[key], config):
             holder[key] = _existing(holder[key], f"{place}.{key}")
 
 
@@ -72,6 +83,7 @@ def _resolve_analysis(analysis: dict[str, Any], cohorts: dict[str, Any], where: 
         for index, entry in enumerate(analysis["methods"])
     ]
     _check_methods(analysis, cohorts, where)
+    analysis["kmer_layer"] = find_kmer_layer(analysis, cohorts, where)
     limits = analysis["preprocess"]["max_features"]
     if isinstance(limits, dict) and (unknown := sorted(set(limits) - set(layers))):
         raise InputError(

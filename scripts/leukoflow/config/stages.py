@@ -7,8 +7,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from leukoflow.config.fingerprint import code_hash
-from leukoflow.config.loading import LAYER_FILES
+from leukoflow.config.fingerprint import code_hash, file_marks
+from leukoflow.config.loading import LAYER_FILES, is_simulated
 from leukoflow.config.locations import PACKAGE, WORKFLOW
 
 SIMULATED_FILES = [
@@ -18,7 +18,10 @@ SIMULATED_FILES = [
         for part in ("samples", "rna", "methylation", "cnv")
     ),
     "truth.tsv",
+    "reads_samples.tsv",
+    "reads_truth.tsv",
 ]
+_ENGINES = {"builtin": "leukoflow.kmers.count", "kmtricks": "leukoflow.kmers.kmtricks"}
 
 
 class Stages:
@@ -34,7 +37,8 @@ class Stages:
 
     def parse_layer(self, cohort: str, layer: str) -> str:
         settings = self.cohorts[cohort]["layers"][layer]
-        return _param("parse_layer", {key: settings[key] for key in settings if key != "batch"})
+        own = {key: settings[key] for key in settings if key != "batch"}
+        return _param("parse_layer", own | self._marks(self.layer_files(cohort, layer)))
 
     def layer_files(self, cohort: str, layer: str) -> list[str]:
         settings = self.cohorts[cohort]["layers"][layer]
@@ -43,7 +47,8 @@ class Stages:
     def join_cohort(self, cohort: str) -> str:
         settings = self.cohorts[cohort]
         unused = ("study", "simulated")
-        return _param("join_cohort", {key: settings[key] for key in settings if key not in unused})
+        own = {key: settings[key] for key in settings if key not in unused}
+        return _param("join_cohort", own | self._marks([settings["samples"]]))
 
     def plan(self, name: str) -> str:
         keys = ("train", "layers", "label", "classes", "features", "cv")
@@ -51,6 +56,7 @@ class Stages:
             "plan",
             self._own(name, keys)
             | {"seed": self.config["seed"]}
+            | self._marks(self.plan_files(name))
             | self._origins(self.plan_cohorts(name)),
         )
 
@@ -66,6 +72,35 @@ class Stages:
             for f in (analysis["cv"]["folds"], analysis["features"])
             if f not in (None, "all", "shared")
         ]
+
+    def parse_kmer_matrix(self, cohort: str, layer: str) -> str:
+        settings = self.cohorts[cohort]["layers"][layer]
+        own = {key: settings[key] for key in ("path", "sample_names")}
+        return _param("parse_kmer_matrix", own | self._marks(self.layer_files(cohort, layer)))
+
+    def count_kmers(self, reads: list[str]) -> str:
+        settings = {key: self.config["kmers"][key] for key in ("k", "min_abundance")} | self._marks(
+            reads
+        )
+        module = _ENGINES[self.config["kmers"]["engine"]]
+        return _param("count_kmers", settings | {"engine": f"{module}:count_sample"}, [module])
+
+    def merge_kmers(self) -> str:
+        return _param("merge_kmers", {"min_recurrence": self.config["kmers"]["min_recurrence"]})
+
+    def select_kmers(self, name: str) -> str:
+        filters = {key: self.config["kmers"][key] for key in ("min_abundance", "min_recurrence")}
+        return _param("select_kmers", self.analyses[name]["kmer_selection"] | filters)
+
+    def look_up_kmers(self, reads: list[str]) -> str:
+        return _param("look_up_kmers", self._marks(reads))
+
+    def code_only(self, script: str) -> str:
+        """For a script that has no settings."""
+        return _param(script, {})
+
+    def uses_kmers(self, name: str, method: str) -> bool:
+        return self.analyses[name]["kmer_layer"] in self._method(name, method)["layers"]
 
     def check_tests(self, name: str) -> str:
         settings = self._own(name, ("train", "test", "label"))
@@ -84,6 +119,11 @@ class Stages:
     def summarise(self, name: str) -> str:
         settings = self._own(name, ("train", "test", "methods", "cv", "preprocess", "bootstrap"))
         simulated = self._any_simulated(settings["train"] + settings["test"])
+        if self.analyses[name]["kmer_layer"]:
+            counting = {
+                key: self.config["kmers"][key] for key in ("k", "min_abundance", "min_recurrence")
+            }
+            settings["kmers"] = counting | self.analyses[name]["kmer_selection"]
         return _param("summarise", settings | {"seed": self.config["seed"], "simulated": simulated})
 
     def report(self) -> str:
@@ -100,6 +140,10 @@ class Stages:
         ]
         return _param("report", settings, assets=assets)
 
+    def _marks(self, paths: list[str]) -> dict[str, Any]:
+        """Of the user's files. Snakemake keeps track of those that it simulates."""
+        return {"files": file_marks(path for path in paths if not is_simulated(path, self.config))}
+
     def _own(self, name: str, keys: tuple[str, ...]) -> dict[str, Any]:
         return {"name": name} | {key: self.analyses[name][key] for key in keys}
 
@@ -112,9 +156,11 @@ class Stages:
     def _any_simulated(self, cohorts: list[str]) -> bool:
         return any(self.cohorts[name]["simulated"] for name in cohorts)
 
+    def _method(self, name: str, method: str) -> dict[str, Any]:
+        return next(entry for entry in self.analyses[name]["methods"] if entry["name"] == method)
+
     def _for_method(self, script: str, name: str, method: str, more: dict[str, Any]) -> str:
-        analysis = self.analyses[name]
-        spec = next(entry for entry in analysis["methods"] if entry["name"] == method)
+        analysis, spec = self.analyses[name], self._method(name, method)
         modules = [step["estimator"].partition(":")[0] for step in spec["steps"]]
         return _param(
             script, {"method": spec, "preprocess": analysis["preprocess"]} | more, modules

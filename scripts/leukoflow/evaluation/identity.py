@@ -1,6 +1,5 @@
 """Finding the samples that come from one patient, within a cohort and across cohorts."""
 
-import hashlib
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
@@ -11,10 +10,10 @@ import pandas as pd
 from scipy.cluster.hierarchy import DisjointSet
 
 from leukoflow.cohorts.cohort import Cohort
+from leukoflow.cohorts.ids import Barcode
 from leukoflow.errors import listing
+from leukoflow.evaluation.copies import find_copies
 from leukoflow.notes import Notes
-
-_DISTINCTIVE = 20  # two profiles with this many different values are not equal by chance
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class Source:
     study: str | None = None
 
     def same_study(self, other: "Source") -> bool:
-        if self.study or other.study:
+        if self.study and other.study:
             return self.study == other.study
         return Path(self.table_path).resolve() == Path(other.table_path).resolve()
 
@@ -54,25 +53,17 @@ def link_patients(sources: list[Source], notes: Notes) -> list[np.ndarray]:
     ]
     linked = DisjointSet(owner for cohort in owners for owner in cohort)
     for first, second in combinations(range(len(sources)), 2):
-        if _share_ids(sources[first], sources[second], notes):
-            for role in ("patient", "sample"):
-                known = dict(zip(tables[first][role].str.casefold(), owners[first], strict=True))
-                for key, owner in zip(
-                    tables[second][role].str.casefold(), owners[second], strict=True
-                ):
-                    linked.merge(known.get(key, owner), owner)
+        for a, b in _same_ids(sources[first], sources[second], notes):
+            linked.merge(owners[first][a], owners[second][b])
 
-    profiles: dict[bytes, tuple[tuple[int, str], str]] = {}
-    copies = []
-    for source, cohort in zip(sources, owners, strict=True):
-        for row, digest in _fingerprints(source.cohort):
-            sample = source.cohort.table["sample"].iloc[row]
-            original, name = profiles.setdefault(digest, (cohort[row], sample))
-            if linked.merge(original, cohort[row]):
-                copies.append(f"{name} = {sample}")
+    copies = [
+        " = ".join(tables[number]["sample"].iloc[row] for number, row in pair)
+        for pair in find_copies([source.cohort for source in sources])
+        if linked.merge(*(owners[number][row] for number, row in pair))
+    ]
     if copies:
         notes.warn(
-            f"Samples with different ids have identical values: {listing(copies)}. "
+            f"Samples with different ids have identical values or files: {listing(copies)}. "
             "Each pair counts as one patient."
         )
 
@@ -83,30 +74,27 @@ def link_patients(sources: list[Source], notes: Notes) -> list[np.ndarray]:
     return [np.array([name_of(owner) for owner in cohort], dtype=str) for cohort in owners]
 
 
-def _share_ids(first: Source, second: Source, notes: Notes) -> bool:
-    """Equal ids mean one patient, unless `study` or two plain numberings say otherwise."""
-    if first.same_study(second):
-        return True
-    if first.study or second.study:
-        return False
-    if all(_counts_from_one(source.cohort.table["patient"]) for source in (first, second)):
+def _same_ids(first: Source, second: Source, notes: Notes) -> list[tuple[int, int]]:
+    """Pairs of rows with one id. That means one patient, unless the cohorts are unrelated."""
+    pairs = {}
+    for role in ("patient", "sample"):
+        rows = {key.casefold(): row for row, key in enumerate(first.cohort.table[role])}
+        for row, key in enumerate(second.cohort.table[role]):
+            if key.casefold() in rows:
+                pairs[rows[key.casefold()], row] = key
+    if first.study and second.study:
+        unrelated = first.study != second.study
+    else:
+        numbered = (_counts_from_one(source.cohort.table["patient"]) for source in (first, second))
+        unrelated = not first.same_study(second) and all(numbered)
+    apart = {pair: key for pair, key in pairs.items() if unrelated and not Barcode.of(key)}
+    if apart:
         notes.warn(
-            f"'{first.name}' and '{second.name}' both number their patients 1, 2, 3, and are taken "
-            "to be different people. If they are the same, give both cohorts the same `study`."
+            f"'{first.name}' and '{second.name}' both have the ids {listing(apart.values())}, "
+            "taken to be different people. If they are not, give both cohorts the same `study`."
         )
-        return False
-    return True
+    return [pair for pair in pairs if pair not in apart]
 
 
 def _counts_from_one(patients: pd.Series) -> bool:
     return patients.str.isdecimal().all() and patients.nunique() >= 0.8 * max(map(int, patients))
-
-
-def _fingerprints(cohort: Cohort) -> list[tuple[int, bytes]]:
-    found = []
-    for layer in cohort.layers.values():
-        for row in np.flatnonzero(layer.present).tolist():
-            values = np.ascontiguousarray(layer.values[row])
-            if len(np.unique(values[:: max(1, len(values) // 5000)])) >= _DISTINCTIVE:
-                found.append((row, hashlib.sha256(values.data).digest()))
-    return found

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from leukoflow.cohorts.cohort import Cohort
-from leukoflow.cohorts.layers import Layer
+from leukoflow.cohorts.layers import PER_SAMPLE, Layer
+from leukoflow.cohorts.read_files import ORIGIN
 from leukoflow.errors import InputError
 from leukoflow.evaluation.identity import Source
 from leukoflow.notes import Notes
@@ -39,7 +40,9 @@ def analysis_view(source: Source, reference: Source, layers: list[str], label: s
     A "batch 1" of another study is not the reference cohort's, so it gets its cohort's name.
     """
     table = source.cohort.table
-    table = table[["sample", "patient"]].assign(cohort=source.name, label=table.get(label, ""))
+    table = table.filter(["sample", "patient", ORIGIN]).assign(
+        cohort=source.name, label=table.get(label, "")
+    )
     table["label"] = table["label"].map(_as_text)
     chosen = {name: source.cohort.layers[name] for name in layers}
     if not source.same_study(reference):
@@ -59,7 +62,8 @@ def pool(parts: list[Cohort], notes: Notes) -> Cohort:
     layers = {}
     for name in parts[0].layers:
         stacked = _stack([part.layers[name] for part in parts], name)
-        notes.info(f"The pooled cohorts share {len(stacked.features):,} features of '{name}'.")
+        if stacked.kind != "kmers":
+            notes.info(f"The pooled cohorts share {len(stacked.features):,} features of '{name}'.")
         batch = np.where(stacked.batch == "", table["cohort"].to_numpy(dtype=str), stacked.batch)
         layers[name] = replace(stacked, batch=batch)
     return Cohort(table, layers)
@@ -74,15 +78,14 @@ def _stack(layers: list[Layer], name: str) -> Layer:
         )
     columns = np.array([find_features(first.features, first.genes, layer) for layer in layers])
     columns = columns[:, (columns >= 0).all(axis=0)]
-    if not columns.size:
+    if not columns.size and first.kind != "kmers":
         raise InputError(
             f"The training cohorts share no feature of '{name}'. "
             "If their names differ, give a `gene_map`."
         )
     parts = [layer.keep_features(own) for layer, own in zip(layers, columns, strict=True)]
-    per_sample = ("values", "present", "batch", "depth")
     stacked: dict[str, Any] = {
-        key: np.concatenate([getattr(part, key) for part in parts]) for key in per_sample
+        key: np.concatenate([getattr(part, key) for part in parts]) for key in PER_SAMPLE
     }
     return replace(parts[0], **stacked)
 

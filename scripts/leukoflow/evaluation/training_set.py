@@ -11,6 +11,7 @@ from leukoflow.cohorts.layers import Layer
 from leukoflow.cohorts.tables import read_names
 from leukoflow.errors import InputError, listing
 from leukoflow.evaluation.batches import review_batches
+from leukoflow.evaluation.giveaways import review_features
 from leukoflow.evaluation.identity import Source, link_patients
 from leukoflow.evaluation.pooling import analysis_view, keep_complete, keep_samples, pool
 from leukoflow.evaluation.task import Classification
@@ -45,6 +46,7 @@ def build_training_set(
     review_batches(training, notes)
     if settings["features"] != "all":
         training = _restrict_features(training, settings["features"], tests, notes)
+    review_features(training, notes)
     return training, task
 
 
@@ -60,8 +62,10 @@ def keep_listed(cohort: Cohort, task: Classification, prefix: str, notes: Notes)
 
 def _restrict_features(training: Cohort, which: str, tests: list[Source], notes: Notes) -> Cohort:
     names = None if which == "shared" else feature_key(np.array(read_names(which), dtype=str))
-    layers = {}
+    layers = dict(training.layers)
     for name, layer in training.layers.items():
+        if layer.kind == "kmers":
+            continue
         if names is None:
             keep = _in_every_test(name, layer, tests)
         else:

@@ -10,7 +10,7 @@ from leukoflow.cohorts.build import read_unlabelled
 from leukoflow.config.schema import conform, load_schema
 from leukoflow.errors import InputError, listing
 from leukoflow.notes import Notes
-from leukoflow.prediction.scoring import check_scorable, score
+from leukoflow.prediction.scoring import MIN_COVERAGE, check_scorable, score
 from leukoflow.prediction.store import SavedModel
 
 
@@ -27,6 +27,11 @@ def predict(
     """
     saved = SavedModel.load(model)
     steps = saved.classifier.steps[0].layers_
+    if any(step.assay_.kind == "kmers" for step in steps.values()):
+        raise InputError(
+            f"The model in {model} uses k-mers, which only the workflow looks up. Add the samples "
+            "as a cohort, and list it under the analysis' `test`; it needs no labels."
+        )
     if set(layers) != set(steps):
         raise InputError(
             f"The model in {model} takes the layers {listing(steps, 20)}, but was given "
@@ -49,6 +54,8 @@ def predict(
     if saved.card["simulated"]:
         notes.warn("This model was trained on simulated data, and says nothing about patients.")
     table = score(saved.classifier, saved.classes, X)
+    table.loc[table["coverage"] < MIN_COVERAGE, "predicted"] = ""
+    table.loc[table["predicted"] == "", [f"p_{name}" for name in saved.classes]] = float("nan")
     if flagged := table["sample"][table["flags"] != ""].tolist():
         notes.warn(f"See the `flags` column for {listing(flagged)}.")
     return table

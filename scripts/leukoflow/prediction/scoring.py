@@ -69,6 +69,7 @@ def _inspect(classifier: Classifier, X: Layers) -> tuple[np.ndarray, list[str]]:
         outside = ((values < step.lows_) | (values > step.highs_)).mean(axis=1)
         flagged[f"{name}: batch not corrected"] = step.combat_.uncorrected(layer.batch)
         flagged[f"{name}: values unlike the training data"] = outside > _MAX_OUTSIDE
+        flagged[f"{name}: shallower than any training sample"] = step.normaliser_.too_shallow(layer)
     coverage = np.hstack(observed).mean(axis=1)
     flagged["many values missing"] = coverage < MIN_COVERAGE
     return coverage, [

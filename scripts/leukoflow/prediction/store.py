@@ -21,6 +21,7 @@ _CORE_TYPES = [
     "leukoflow.methods.classifier:Classifier",
     "leukoflow.preprocessing.combat:ComBat",
     "leukoflow.preprocessing.matching:Assay",
+    "leukoflow.preprocessing.normalise:Normaliser",
     "leukoflow.preprocessing.preprocessor:LayerPreprocessor",
     "leukoflow.preprocessing.preprocessor:Preprocessor",
 ]

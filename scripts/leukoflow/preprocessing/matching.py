@@ -14,6 +14,8 @@ _EXPRESSION_KINDS = {"counts", "expression"}
 
 def find_features(features: np.ndarray, genes: np.ndarray, layer: Layer) -> np.ndarray:
     """Each feature's column in `layer`, or -1: by id, and failing that by gene symbol."""
+    if layer.kind == "kmers":
+        return pd.Index(layer.features).get_indexer(features)
     columns = _positions(feature_key(features), feature_key(layer.features))
     # Two CpGs of one gene are not the same measurement, as two names for its expression are.
     if (columns < 0).any() and layer.kind != "beta":

@@ -12,7 +12,7 @@ from leukoflow.preprocessing.bins import distinct_bins
 from leukoflow.preprocessing.combat import ComBat
 from leukoflow.preprocessing.matching import Assay, find_features
 from leukoflow.preprocessing.moments import observed_moments
-from leukoflow.preprocessing.normalise import is_unlogged_panel, normalise
+from leukoflow.preprocessing.normalise import Normaliser
 
 
 class _Settings(BaseEstimator):
@@ -48,8 +48,8 @@ class LayerPreprocessor(_Settings):
 
     def fit_transform(self, layer: Layer, y: Any = None) -> np.ndarray:
         self.assay_ = Assay.of(layer)
-        self.always_log_ = is_unlogged_panel(layer)
-        values = normalise(layer, self.always_log_)
+        self.normaliser_ = Normaliser.fit(layer)
+        values = self.normaliser_.transform(layer)
         columns = np.flatnonzero(np.isnan(values).mean(axis=0) <= self.max_missing)
         if len(columns) < values.shape[1]:
             values = values.take(columns, axis=1)
@@ -84,7 +84,7 @@ class LayerPreprocessor(_Settings):
     def corrected(self, layer: Layer) -> np.ndarray:
         """The kept features, found by name, normalised and batch-corrected; NaN where absent."""
         columns = self.locate(layer)
-        values = normalise(layer, self.always_log_, columns)
+        values = self.normaliser_.transform(layer, columns)
         values[:, columns < 0] = np.nan
         return self.combat_.transform(values, batch=layer.batch)
 
@@ -119,7 +119,7 @@ class Preprocessor(_Settings):
             if isinstance(self.max_features, dict):
                 settings["max_features"] = self.max_features.get(name)
             self.layers_[name] = LayerPreprocessor(**settings)
-            blocks.append(self.layers_[name].fit_transform(layer))
+            blocks.append(self.layers_[name].fit_transform(layer.for_training(X.samples)))
             if not blocks[-1].size:
                 raise InputError(
                     f"No feature of the layer '{name}' is left in a training set: each is "

@@ -89,6 +89,8 @@ def read_analysis(directory: Path) -> list[Analysis]:
     """One `Analysis` for each group of patients, so that no figure mixes groups."""
     settings = json.loads((directory / "analysis.json").read_text(encoding="utf-8"))
     tables = {name: read_tsv(directory / f"{name}.tsv") for name in _TABLES}
+    if "kmers" in settings:
+        tables["contigs"] = read_tsv(directory / "contigs.tsv")
     flow, groups = Flow.read(directory), tables["metrics"]["group"].unique()
     return [
         Analysis(

@@ -1,0 +1,155 @@
+"""A ready-made k-mer matrix: parsed once into compressed blocks, and never held whole."""
+
+import csv
+import io
+import json
+import logging
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
+
+from leukoflow.cohorts.kmer_samples import MATRIX_FACTS
+from leukoflow.cohorts.tables import read_names
+from leukoflow.errors import InputError
+from leukoflow.kmers.codes import MAX_K, encode
+from leukoflow.kmers.keys import MAX_COUNT
+
+logger = logging.getLogger(__name__)
+
+_BLOCKS = "counts.arrow"
+_BLOCK_BYTES = 1 << 24
+_KMER_ROW = re.compile(r'"?([ACGTacgt]+)"?([\t;, ]) *"?\d')
+
+
+def parse_matrix(settings: dict[str, Any], out: Path) -> None:
+    """Read a k-mer per row and a count per sample, as kmtricks writes them or with a header."""
+    path = settings["path"]
+    out.mkdir(parents=True, exist_ok=True)
+    try:
+        k, separator, first_line, names = _layout(path, settings["sample_names"])
+        totals, least = np.zeros(len(names)), np.inf
+        schema = pa.schema([("code", pa.uint64()), ("counts", pa.list_(pa.uint32(), len(names)))])
+        options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+        with pa.ipc.new_file(out / _BLOCKS, schema, options=options) as writer:
+            for codes, counts in _blocks(path, k, separator, first_line, names):
+                totals += counts.sum(axis=0, dtype=np.uint64)
+                least = min(least, counts.min(where=counts > 0, initial=MAX_COUNT))
+                rows = pa.FixedSizeListArray.from_arrays(counts.ravel(), len(names))
+                writer.write_batch(pa.record_batch([codes, rows], schema=schema))
+    except (OSError, UnicodeError, pa.ArrowInvalid) as error:
+        raise InputError(
+            f"{path} cannot be read as a k-mer matrix: {error}. It must be whole, in UTF-8, with a "
+            "k-mer and then a count for each sample on every line."
+        ) from None
+    facts = {"k": k, "samples": names, "totals": totals.tolist(), "least_count": int(least)}
+    (out / MATRIX_FACTS).write_text(json.dumps(facts))
+
+
+def _layout(path: str, names_file: str | None) -> tuple[int, str, int, list[str]]:
+    """K, the separator, the number of the first line of counts, and the samples' names."""
+    header = ""
+    with io.TextIOWrapper(pa.input_stream(path), encoding="utf-8-sig") as file:
+        for number, line in zip(range(1, 101), file, strict=False):
+            if (row := _KMER_ROW.match(line)) and len(row[1]) <= MAX_K:
+                first, separator = number, row[2]
+                break
+            header = line if line.strip(",; \t\n") else header
+        else:
+            raise InputError(
+                f"{path} has no line that starts with a k-mer of up to {MAX_K} bases and a count. "
+                "For counts of named features, such as contigs or genes, set `kind: counts`."
+            )
+    named, cells = csv.reader([header, line], delimiter=separator, skipinitialspace=True)
+    width = len(cells) - 1
+    if names_file:
+        names = read_names(names_file)
+    else:  # R leaves the first column without a name
+        names = [name.strip() for name in named[len(named) > width :]]
+    if len(names) != width:
+        raise InputError(
+            f"{path}, line {first}: {width} counts, but {names_file or 'the header'} names "
+            f"{len(names)} samples. Give a header, or name the columns in `sample_names`."
+        )
+    return len(row[1]), separator, first, names
+
+
+def _blocks(
+    path: str, k: int, separator: str, first_line: int, names: list[str]
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    columns = [f"column {number}" for number in range(1, len(names) + 2)]
+    reader = arrow_csv.open_csv(
+        pa.input_stream(path),
+        arrow_csv.ReadOptions(
+            use_threads=False,
+            block_size=_BLOCK_BYTES,
+            skip_rows=first_line - 1,
+            column_names=columns,
+        ),
+        arrow_csv.ParseOptions(delimiter=separator),
+        arrow_csv.ConvertOptions(
+            column_types=dict.fromkeys(columns, pa.float64()) | {columns[0]: pa.string()}
+        ),
+    )
+    for number, batch in enumerate(reader, 1):
+        kmers = np.strings.strip(batch[0].to_numpy(zero_copy_only=False).astype(str))
+        counts = batch.drop_columns(columns[0]).to_tensor(null_to_nan=True).to_numpy()
+        filled = (kmers != "") | ~np.isnan(counts).all(axis=1)
+        kmers, counts = kmers[filled], counts[filled]
+        if (wrong := ~((counts >= 0) & (counts <= MAX_COUNT) & (counts == counts.round()))).any():
+            row, column = np.argwhere(wrong)[0]
+            raise InputError(
+                f"{path}, row {kmers[row]}, sample '{names[column]}': {counts[row, column]:g} is "
+                "not a count. Give raw whole counts, with 0 for none."
+            )
+        try:
+            codes = encode(kmers, k)
+        except ValueError as error:
+            raise InputError(f"{path}: {error} Remove or correct those rows.") from None
+        yield codes, counts.astype(np.uint32)
+        if not number % 100:
+            logger.info("Read %d MB of %s.", number * _BLOCK_BYTES >> 20, path)
+
+
+class MatrixCounts:
+    """Some columns of a parsed matrix, as selection reads them."""
+
+    def __init__(
+        self, directory: Path, columns: list[int], depths: np.ndarray, min_abundance: int
+    ) -> None:
+        facts = json.loads((directory / MATRIX_FACTS).read_text())
+        self.path, self.columns, self.depths, self.k = (
+            directory / _BLOCKS,
+            columns,
+            depths,
+            facts["k"],
+        )
+        # A higher floor that was applied already encodes depth just as ours would.
+        self.min_abundance: int = max(min_abundance, facts["least_count"])
+
+    def rows(
+        self, min_recurrence: int, share: tuple[int, int] = (0, 1)
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        with pa.OSFile(str(self.path)) as file:
+            reader = pa.ipc.open_file(file)
+            for number in range(share[0], reader.num_record_batches, share[1]):
+                codes, cells = reader.get_batch(number).columns
+                counts = cells.values.to_numpy().reshape(len(codes), cells.type.list_size)
+                counts = counts.take(self.columns, axis=1)
+                counts *= counts >= self.min_abundance
+                recurrent = np.count_nonzero(counts, axis=1) >= min_recurrence
+                yield codes.to_numpy()[recurrent], counts[recurrent]
+
+    def fetch(self, codes: np.ndarray) -> np.ndarray:
+        """A k-mer that the matrix lists on both strands gets their sum."""
+        wanted, places = np.unique(codes, return_inverse=True)
+        found = np.zeros((len(wanted), len(self.columns)), np.uint32)
+        for own, counts in self.rows(1):
+            at = np.minimum(np.searchsorted(wanted, own), len(wanted) - 1)
+            hit = wanted[at] == own
+            np.add.at(found, at[hit], counts[hit])
+        return found[places].T
