@@ -25,6 +25,7 @@ from leukoflow.kmers.native import (
 from leukoflow.kmers.reads import ReadStats, consume_reads
 
 _AHEAD = 32
+_BLOCK = 1 << 15  # letters; with many more, the lists go back to the system and are faulted in anew
 
 
 def look_up(
@@ -85,10 +86,27 @@ def _scan(
     k: int,
     letters: np.ndarray,
 ) -> int:
-    """Add to `counts`, and return the number of k-mers in the letters.
+    """Add to `counts`, and return the number of k-mers in the letters."""
+    start = depth = 0
+    while start < len(letters):
+        end = min(start + _BLOCK, len(letters))
+        while is_base(letters[end - 1]):
+            end += 1
+        depth += _scan_block(bloom, words, numbers, counts, k, letters[start:end])
+        start = end
+    return depth
 
-    Each step lists its work first, so that the next can fetch memory ahead of need.
-    """
+
+@inline
+def _scan_block(
+    bloom: np.ndarray,
+    words: np.ndarray,
+    numbers: np.ndarray,
+    counts: np.ndarray,
+    k: int,
+    letters: np.ndarray,
+) -> int:
+    """Each step lists its work first, so that the next can fetch memory ahead of need."""
     bits = bit_length(len(words)) - 1
     packed, breaks = _pack(letters)
     seeds, covered, depth = _list_seeds(packed, breaks, k)
