@@ -62,6 +62,11 @@ def per_attempt(amount):
     return lambda wildcards, attempt: amount * attempt
 
 
+def declarable(paths):
+    """Snakemake takes braces for wildcards. A job's param keeps track of such a file instead."""
+    return [path for path in paths if "{" not in path]
+
+
 def cohort_data(names):
     return expand(COHORT / "data", cohort=names)
 

@@ -1,7 +1,7 @@
 rule parse_kmer_matrix:
     """Parse a ready-made k-mer matrix into compressed blocks."""
     input:
-        lambda w: STAGES.layer_files(w.cohort, w.layer),
+        lambda w: declarable(STAGES.layer_files(w.cohort, w.layer)),
     output:
         parsed=directory(COHORT / "kmers/parsed/{layer}"),
     log:
@@ -45,14 +45,14 @@ checkpoint list_reads:
 rule count_kmers:
     """Count one sample's k-mers."""
     input:
-        reads=read_files,
+        reads=lambda w: declarable(read_files(w)),
     output:
         counts=COUNTS,
     log:
         LOGS / "count_kmers/{cohort}/{sample}.log",
     conda:
         COUNTING_ENV
-    threads: SETTINGS["threads"]
+    threads: threads_for_reads(SETTINGS["threads"])
     resources:
         mem_mb=per_attempt(SETTINGS["kmers"]["mem_mb"]),
         runtime=per_attempt(120),
@@ -135,14 +135,14 @@ rule look_up_kmers:
     """Count only the final k-mers in one test sample's reads."""
     input:
         selection=SELECTION,
-        reads=read_files,
+        reads=lambda w: declarable(read_files(w)),
     output:
         counts=LOOKUP,
     log:
         LOGS / "look_up_kmers/{analysis}/{cohort}/{sample}.log",
     conda:
         ENV
-    threads: min(2, SETTINGS["threads"])
+    threads: threads_for_reads(min(2, SETTINGS["threads"]))
     resources:
         mem_mb=per_attempt(1000),
         runtime=per_attempt(60),

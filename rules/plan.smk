@@ -2,7 +2,7 @@ rule plan:
     """Choose the training samples, and fix every split before anything is fitted."""
     input:
         cohorts=lambda w: cohort_data(STAGES.plan_cohorts(w.analysis)),
-        files=lambda w: STAGES.plan_files(w.analysis),
+        files=lambda w: declarable(STAGES.plan_files(w.analysis)),
     output:
         training=directory(ANALYSIS / "work/training"),
         summary=ANALYSIS / "work/training_summary.tsv",

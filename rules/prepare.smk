@@ -1,7 +1,7 @@
 rule parse_layer:
     """Parse a layer's file into binary form, whatever the sample table says."""
     input:
-        lambda w: STAGES.layer_files(w.cohort, w.layer),
+        lambda w: declarable(STAGES.layer_files(w.cohort, w.layer)),
     output:
         parsed=directory(COHORT / "parsed/{layer}"),
     log:
@@ -22,7 +22,7 @@ rule parse_layer:
 rule join_cohort:
     """Curate the sample table, and join the layers to it."""
     input:
-        samples=lambda w: COHORTS[w.cohort]["samples"],
+        samples=lambda w: declarable([COHORTS[w.cohort]["samples"]]),
         parsed=lambda w: parsed_layers(w.cohort),
     output:
         data=directory(COHORT / "data"),

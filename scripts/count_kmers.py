@@ -17,7 +17,7 @@ with logged(snakemake.log[0]):
     scratch = Path(snakemake.resources.scratch or out.parent)
     scratch.mkdir(parents=True, exist_ok=True)
     pkgutil.resolve_name(settings["engine"])(
-        list(snakemake.input.reads),
+        settings["reads"],
         out,
         k=settings["k"],
         min_abundance=settings["min_abundance"],

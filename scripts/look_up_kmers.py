@@ -1,5 +1,6 @@
 """Count an analysis' final k-mers in one test sample's reads."""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,6 @@ if TYPE_CHECKING:
 
 with logged(snakemake.log[0]):
     final = np.load(Path(snakemake.input.selection, "final.npz"))
-    files = list(snakemake.input.reads)
+    files = json.loads(snakemake.params.settings)["reads"]
     counts, stats = look_up(files, final["codes"], k=int(final["k"]), threads=snakemake.threads)
     np.savez(snakemake.output.counts, counts=counts, depth=stats.depth)

@@ -130,3 +130,7 @@ def test_a_censoring_column_is_queried(table_of, said):
 def test_bad_tables(table_of, text, message):
     with pytest.raises(InputError, match=message):
         table_of(text)
+
+
+def test_time_without_an_event_is_not_taken_for_survival(table_of):
+    assert "time" not in table_of("sample,time\nA,1h\nB,6h\n")

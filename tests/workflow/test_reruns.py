@@ -26,6 +26,7 @@ def test_one_core_and_two_give_the_same_results(finished, make_workdir, make_con
     directory = "results/analyses/risk"
     files = [file for file in (finished.path / directory).rglob("*.*") if file.is_file()]
     files = [file for file in files if "work" not in file.relative_to(finished.path).parts]
+    files = [file for file in files if not file.name.startswith(".snakemake")]
     assert len(files) == 12 + 2 * 3
     for file in files:
         other = alone.path / file.relative_to(finished.path)

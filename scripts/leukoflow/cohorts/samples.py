@@ -122,6 +122,8 @@ def _role_columns(
     """Each role's column: the one that is mapped to it, or else the one of its name."""
     header = list(source)
     names = {role: role for role in roles if find_columns(header, role)}
+    if "event" not in names | settings["columns"]:
+        names.pop("time", None)  # by itself, it is as likely a time point
     names.update(settings["columns"])
     if "sample" not in names:
         usual = [name for name in header if means(SAMPLE, name)]

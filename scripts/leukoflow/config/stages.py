@@ -79,9 +79,8 @@ class Stages:
         return _param("parse_kmer_matrix", own | self._marks(self.layer_files(cohort, layer)))
 
     def count_kmers(self, reads: list[str]) -> str:
-        settings = {key: self.config["kmers"][key] for key in ("k", "min_abundance")} | self._marks(
-            reads
-        )
+        settings = {key: self.config["kmers"][key] for key in ("k", "min_abundance")}
+        settings |= {"reads": reads} | self._marks(reads)
         module = _ENGINES[self.config["kmers"]["engine"]]
         return _param("count_kmers", settings | {"engine": f"{module}:count_sample"}, [module])
 
@@ -93,7 +92,7 @@ class Stages:
         return _param("select_kmers", self.analyses[name]["kmer_selection"] | filters)
 
     def look_up_kmers(self, reads: list[str]) -> str:
-        return _param("look_up_kmers", self._marks(reads))
+        return _param("look_up_kmers", {"reads": reads} | self._marks(reads))
 
     def code_only(self, script: str) -> str:
         """For a script that has no settings."""

@@ -83,7 +83,7 @@ def review_depths(training: Cohort, depths: np.ndarray, rule: str, notes: Notes)
 
 
 def with_test_counts(cohort: Cohort, selection: Path, paths: list[str]) -> Cohort:
-    """A test cohort with the final k-mers' counts, from its parsed matrix or from lookups KEY.npz."""
+    """A test cohort with the final k-mers' counts, from its parsed matrix or lookups KEY.npz."""
     with np.load(selection / FINAL) as final:
         codes, k = final["codes"], int(final["k"])
     if "column" in origins(cohort.table)[0]:
