@@ -10,7 +10,7 @@ from leukoflow.kmers.superkmers import BIN_BITS, BIN_SHIFT, GROUP_BITS, PARTITIO
 _BINS = 1 << (BIN_BITS - GROUP_BITS)  # in a group
 _BINS_PER_PARTITION = 1 << (BIN_BITS - PARTITION_BITS)
 _RECENT_BITS = 15
-_FIRST_TABLE_BITS = 16  # A larger table is made only for a bin that proves to need it.
+_FIRST_TABLE_BITS = 18  # A larger table is made only for a bin that proves to need it.
 
 
 @kernel

@@ -24,7 +24,7 @@ def map_in_order(
     with ThreadPoolExecutor(threads) as pool:
         for done, item in enumerate(items):
             pending.append(pool.submit(function, item))
-            if len(pending) > threads:
+            if len(pending) > 2 * threads:
                 yield pending.popleft().result()
             if time.monotonic() > logged_at + LOG_SECONDS:
                 logged_at = time.monotonic()
