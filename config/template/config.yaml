@@ -8,6 +8,7 @@ cohorts:
     # role: your column. Samples of one patient are never split between training and testing.
     # Remove `patient` if each patient has one sample, and `batch` if there is one batch.
     columns: {sample: sample, patient: patient, label: label, batch: batch}
+    # For RNA-seq reads, add columns of file paths, as in `fq1: R1, fq2: R2`; `layers` may then go.
     # where: {stage: [Diagnosis]}      # keep only these rows
     # exclude: {FAB: [M3]}             # leave these out
     layers:  # kind: counts, expression, beta, segments, copy_number or values

@@ -51,7 +51,7 @@ def main():
         )
 
     for rule in ("rank", "paper"):
-        settings = defaults | {"rule": rule, "min_recurrence": 0.05, "min_variation": 0.9}
+        settings = defaults | {"rule": rule, "min_recurrence": 0.05, "min_variation": 0.1}
         for n_blocks in (1, N_BLOCKS):  # the first compiles
             start = time.process_time()
             select_kmers(Simulated(block, depths, n_blocks), labels, seeds, sets, settings)

@@ -32,6 +32,7 @@ def parse(tmp_path):
     [
         (ROWS, {"names": ["a", "b", "007"]}),
         ("kmer\ta\tb\t007\n" + ROWS.replace(" ", "\t"), {}),
+        ("kmer,a,b,007,\n-,n,n,n,\n " + ROWS.replace(" ", " ,").replace("\n", ",\n"), {}),
         ("a b 007\n" + ROWS.lower(), {}),
         (
             "\ufeffA title\r\n\r\n,a,b,007\r\n"

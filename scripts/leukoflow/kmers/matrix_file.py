@@ -6,8 +6,10 @@ import json
 import logging
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
+from operator import not_
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 _BLOCKS = "counts.arrow"
 _BLOCK_BYTES = 1 << 24
-_KMER_ROW = re.compile(r'"?([ACGTacgt]+)"?([\t;, ]) *"?\d')
+_KMER_ROW = re.compile(r' *"?([ACGTacgt]+)"? *?([\t;, ]) *"?\d')
 
 
 def parse_matrix(settings: dict[str, Any], out: Path) -> None:
@@ -31,12 +33,13 @@ def parse_matrix(settings: dict[str, Any], out: Path) -> None:
     path = settings["path"]
     out.mkdir(parents=True, exist_ok=True)
     try:
-        k, separator, first_line, names = _layout(path, settings["sample_names"])
+        layout = _layout(path, settings["sample_names"])
+        k, names = layout.k, layout.names
         totals, least = np.zeros(len(names)), np.inf
         schema = pa.schema([("code", pa.uint64()), ("counts", pa.list_(pa.uint32(), len(names)))])
         options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
         with pa.ipc.new_file(out / _BLOCKS, schema, options=options) as writer:
-            for codes, counts in _blocks(path, k, separator, first_line, names):
+            for codes, counts in _blocks(path, layout):
                 totals += counts.sum(axis=0, dtype=np.uint64)
                 least = min(least, counts.min(where=counts > 0, initial=MAX_COUNT))
                 rows = pa.FixedSizeListArray.from_arrays(counts.ravel(), len(names))
@@ -50,38 +53,46 @@ def parse_matrix(settings: dict[str, Any], out: Path) -> None:
     (out / MATRIX_FACTS).write_text(json.dumps(facts))
 
 
-def _layout(path: str, names_file: str | None) -> tuple[int, str, int, list[str]]:
-    """K, the separator, the number of the first line of counts, and the samples' names."""
-    header = ""
+class _Layout(NamedTuple):
+    k: int
+    separator: str
+    first_line: int  # of counts
+    names: list[str]
+    padding: int  # empty columns at the end
+
+
+def _layout(path: str, names_file: str | None) -> _Layout:
+    above = []
     with io.TextIOWrapper(pa.input_stream(path), encoding="utf-8-sig") as file:
         for number, line in zip(range(1, 101), file, strict=False):
             if (row := _KMER_ROW.match(line)) and len(row[1]) <= MAX_K:
-                first, separator = number, row[2]
+                first, kmer, separator = number, row[1], row[2]
                 break
-            header = line if line.strip(",; \t\n") else header
+            above.append(line)
         else:
             raise InputError(
                 f"{path} has no line that starts with a k-mer of up to {MAX_K} bases and a count. "
                 "For counts of named features, such as contigs or genes, set `kind: counts`."
             )
-    named, cells = csv.reader([header, line], delimiter=separator, skipinitialspace=True)
-    width = len(cells) - 1
-    if names_file:
-        names = read_names(names_file)
-    else:  # R leaves the first column without a name
-        names = [name.strip() for name in named[len(named) > width :]]
+    rows = csv.reader([*above, line], delimiter=separator, skipinitialspace=True)
+    *headers, cells = ([cell.strip() for cell in row] for row in rows)
+    padding = len(cells) - len(list(dropwhile(not_, reversed(cells))))  # a trailing separator
+    width = len(cells) - padding - 1
+    # R leaves the first column without a name. A title or a row of units has too few names.
+    named = (row[len(row) >= len(cells) : len(row) - padding] for row in headers)
+    distinct = [row for row in named if len(set(row) - {""}) == width] or [[]]
+    names = read_names(names_file) if names_file else distinct[-1]
     if len(names) != width:
         raise InputError(
             f"{path}, line {first}: {width} counts, but {names_file or 'the header'} names "
             f"{len(names)} samples. Give a header, or name the columns in `sample_names`."
         )
-    return len(row[1]), separator, first, names
+    return _Layout(len(kmer), separator, first, names, padding)
 
 
-def _blocks(
-    path: str, k: int, separator: str, first_line: int, names: list[str]
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    columns = [f"column {number}" for number in range(1, len(names) + 2)]
+def _blocks(path: str, layout: _Layout) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    k, separator, first_line, names, padding = layout
+    columns = [f"column {number}" for number in range(len(names) + padding + 1)]
     reader = arrow_csv.open_csv(
         pa.input_stream(path),
         arrow_csv.ReadOptions(
@@ -92,7 +103,8 @@ def _blocks(
         ),
         arrow_csv.ParseOptions(delimiter=separator),
         arrow_csv.ConvertOptions(
-            column_types=dict.fromkeys(columns, pa.float64()) | {columns[0]: pa.string()}
+            include_columns=columns[: len(names) + 1],
+            column_types=dict.fromkeys(columns, pa.float64()) | {columns[0]: pa.string()},
         ),
     )
     for number, batch in enumerate(reader, 1):
