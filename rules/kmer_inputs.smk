@@ -28,16 +28,6 @@ def read_files(wildcards):
     return listed_reads(wildcards.cohort)[wildcards.sample]["files"]
 
 
-def threads_for_reads(most):
-    """A small sample is mostly start-up, so several of those had better run side by side."""
-
-    def threads(wildcards):
-        size = sum(Path(file).stat().st_size for file in read_files(wildcards))
-        return min(most, 1 + size // 50_000_000)
-
-    return threads
-
-
 def for_each_sample(pattern, cohort, **more):
     checkpoints.list_reads.get(cohort=cohort)
     return expand(pattern, cohort=cohort, sample=listed_reads(cohort), **more)

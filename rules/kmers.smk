@@ -52,7 +52,7 @@ rule count_kmers:
         LOGS / "count_kmers/{cohort}/{sample}.log",
     conda:
         COUNTING_ENV
-    threads: threads_for_reads(SETTINGS["threads"])
+    threads: SETTINGS["kmers"]["threads"]
     resources:
         mem_mb=per_attempt(SETTINGS["kmers"]["mem_mb"]),
         runtime=per_attempt(120),
@@ -142,7 +142,7 @@ rule look_up_kmers:
         LOGS / "look_up_kmers/{analysis}/{cohort}/{sample}.log",
     conda:
         ENV
-    threads: threads_for_reads(min(2, SETTINGS["threads"]))
+    threads: SETTINGS["kmers"]["threads"]
     resources:
         mem_mb=per_attempt(1000),
         runtime=per_attempt(60),

@@ -16,4 +16,4 @@ with logged(snakemake.log[0]):
     final = np.load(Path(snakemake.input.selection, "final.npz"))
     files = json.loads(snakemake.params.settings)["reads"]
     counts, stats = look_up(files, final["codes"], k=int(final["k"]), threads=snakemake.threads)
-    np.savez(snakemake.output.counts, counts=counts, depth=stats.depth)
+    np.savez(snakemake.output.counts, codes=final["codes"], counts=counts, depth=stats.depth)

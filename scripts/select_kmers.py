@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 with logged(snakemake.log[0]):
     settings = json.loads(snakemake.params.settings)
     plan, training = load_plan(snakemake.input.training)
-    counts = open_counts(training, snakemake.input.counts, settings["min_abundance"])
+    counts = open_counts(training, snakemake.input.counts, settings["k"], settings["min_abundance"])
     notes = Notes()
     review_depths(training, counts.depths, settings["rule"], notes)
     out = Path(snakemake.output.selection)

@@ -14,7 +14,7 @@ properties:
     minimum: 0
     default: 1
   threads:
-    description: The most cores that one job uses. Results do not depend on it.
+    description: The most cores that a fit, merge or selection uses. Results do not depend on it.
     type: integer
     minimum: 1
     default: 5
@@ -73,6 +73,11 @@ properties:
         type: number
         minimum: 0
         default: 0.05
+      threads:
+        description: Cores per sample. While samples outnumber cores, one each is quickest.
+        type: integer
+        minimum: 1
+        default: 1
       mem_mb:
         description: The memory of a counting job, whatever the sample's size.
         type: integer

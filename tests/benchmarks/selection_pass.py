@@ -46,9 +46,9 @@ def main():
     print(f"{(block > 0).mean():.0%} of the counts are not 0")
 
     def report(name, seconds, n_rows):
-        print(
-            f"{name}: {seconds / n_rows * 1e6:.1f} us a k-mer, {seconds / n_rows * PAPER_ROWS / 3600:.1f} hours for 400 million"
-        )
+        each = seconds / n_rows
+        hours = each * PAPER_ROWS / 3600
+        print(f"{name}: {each * 1e6:.1f} us a k-mer, {hours:.1f} hours for 400 million")
 
     for rule in ("rank", "paper"):
         settings = defaults | {"rule": rule, "min_recurrence": 0.05, "min_variation": 0.1}

@@ -8,7 +8,9 @@ import pytest
 
 from leukoflow.cohorts.cohort import Cohort
 from leukoflow.cohorts.layers import KmerLists, Layer
+from leukoflow.cohorts.read_files import ORIGIN
 from leukoflow.config.registry import resolve_method
+from leukoflow.errors import InputError
 from leukoflow.evaluation.crossval import cross_validate, fit_final
 from leukoflow.evaluation.estimates import estimate
 from leukoflow.evaluation.kmer_layers import review_depths, select_for_plan
@@ -100,6 +102,9 @@ def test_depth_alone_scores_at_chance_by_default_but_not_by_the_paper_s_rule(sel
     notes = Notes()
     review_depths(training, draws[0].depths, "paper", notes)
     assert "depth differs by class" in notes.messages[0][1]
+    training.table[ORIGIN] = '{"column": 0, "summed": true}'
+    with pytest.raises(InputError, match="Give each sample's total as the layer's `depth`"):
+        review_depths(training, draws[0].depths, "rank", notes)
 
 
 def test_a_training_set_outside_the_plan_gets_no_list(select):

@@ -33,6 +33,7 @@ def parse(tmp_path):
         (ROWS, {"names": ["a", "b", "007"]}),
         ("kmer\ta\tb\t007\n" + ROWS.replace(" ", "\t"), {}),
         ("kmer,a,b,007,\n-,n,n,n,\n " + ROWS.replace(" ", " ,").replace("\n", ",\n"), {}),
+        ("kmer a b 007\n" + ROWS.replace("\n", " \n"), {}),
         ("a b 007\n" + ROWS.lower(), {}),
         (
             "\ufeffA title\r\n\r\n,a,b,007\r\n"
@@ -45,6 +46,8 @@ def parse(tmp_path):
 )
 def test_layouts_give_the_same_counts(parse, tmp_path, text, more):
     facts = parse(text, **more)
+    assert len(set(facts.pop("digests"))) == 3
+    del facts["path"]
     assert facts == {"k": 4, "samples": ["a", "b", "007"], "totals": [14, 15, 18], "least_count": 2}
     counts = MatrixCounts(tmp_path / "out", [2, 1], np.ones(2), min_abundance=4)
     assert counts.fetch(encode(["CAAA", "GGGG", "GTTT"], 4)).tolist() == [[0, 0, 7], [6, 0, 0]]
@@ -61,6 +64,7 @@ def test_a_higher_floor_in_the_file_is_adopted(parse, tmp_path):
     ("text", "message"),
     [
         (ROWS, "3 counts, but the header names 0 samples.*`sample_names`"),
+        ("kmer a b\n" + ROWS, "3 counts, but the header names 0"),
         ("k a b c\n" + ROWS + "ACNA 1 1 1\n", "'ACNA'"),
         ("k a b c\n" + ROWS + "ACAA 1 0.5 1\n", "row ACAA, sample 'b': 0.5 is not a count"),
         ("k a b c\n" + ROWS + "ACAA 1 high 1\n", "Row #5.*'high'"),
@@ -77,3 +81,11 @@ def test_a_cut_gzip_is_refused(parse):
     whole = gzip.compress(("k a b c\n" + ROWS * 50_000).encode())
     with pytest.raises(InputError, match="must be whole"):
         parse(whole[: len(whole) // 2], "matrix.txt.gz")
+
+
+def test_equal_columns_share_a_digest_and_repeated_k_mers_are_refused(parse, tmp_path):
+    facts = parse("tag 1 2 3\nAAAC 5 6 5\nGTTT 6 5 6\nACGA 0 4 0\n")
+    assert facts["samples"] == ["1", "2", "3"]
+    assert facts["digests"][0] == facts["digests"][2] != facts["digests"][1]
+    with pytest.raises(InputError, match="several rows for 'AAAC'"):
+        MatrixCounts(tmp_path / "out", [0], np.ones(1), 4).fetch(encode(["AAAC"], 4))

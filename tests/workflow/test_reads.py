@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -38,6 +39,8 @@ def finished(make_workdir):
     (data / sheet.loc[0, "fastq"]).rename(data / ODD_NAME)
     sheet.loc[0, ["sample", "fastq"]] = "../a b/{c}", ODD_NAME
     sheet["part"] = ["train"] * 8 + ["test"] * 2 + ["later"]
+    shutil.copy(data / sheet.loc[2, "fastq"], data / "copy.fastq.gz")
+    sheet.loc[11] = "COPY", sheet.loc[2, "risk"], "copy.fastq.gz", "test"
     sheet.to_csv(data / "reads_samples.tsv", sep="\t", index=False)
     workdir.run("all", "kmers", "results/cohorts/mine/kmers/matrix.tsv.gz", config=make_config())
     return workdir
@@ -47,6 +50,7 @@ def test_the_test_cohort_is_looked_up_and_never_counted(finished):
     predictions = finished.table("predictions")
     assert predictions["evaluation"].value_counts().to_dict() == {"cv": 8, "new": 2}
     assert (predictions["truth"] == predictions["predicted"]).all()
+    assert "SIM-R03 = COPY" in " ".join(finished.table("notes")["message"])
     assert "../a b/{c}" in set(predictions["sample"])
     assert not (finished.path / "results/cohorts/new/kmers/counts").exists()
     assert finished.table("contigs")["sequence"][0][:50] in (
@@ -65,8 +69,10 @@ def test_the_written_matrix_serves_as_a_ready_made_one(finished, make_workdir):
     layer = {"path": str(kmers / "matrix.tsv.gz"), "kind": "kmers", "depth": "depth.tsv"}
     config["cohorts"]["mine"] |= {"columns": {"label": "risk"}, "layers": {"kmers": layer}}
     workdir.run("classify", config=config)
-    for name in ("kmers", "predictions"):
-        pd.testing.assert_frame_equal(workdir.table(name), finished.table(name))
+    pd.testing.assert_frame_equal(workdir.table("kmers"), finished.table("kmers"))
+    # A matrix cannot show that COPY has the reads of one of its columns.
+    predictions = workdir.table("predictions").query("sample != 'COPY'").reset_index(drop=True)
+    pd.testing.assert_frame_equal(predictions, finished.table("predictions"))
 
 
 def test_selection_settings_recount_nothing(finished):
@@ -93,6 +99,16 @@ def test_a_new_sample_and_a_renamed_label_count_only_that_sample(finished):
     assert before.items() < {file: file.stat().st_ino for file in counts.iterdir()}.items()
     assert len(pd.read_csv(counts.parent / "samples.tsv", sep="\t")) == 9
     assert np.unique(finished.table("kmers")["class"]).tolist() == ["Favorable", "Poor"]
+
+
+def test_counts_that_cannot_follow_an_edit_are_refused(make_workdir):
+    workdir = make_workdir(with_study=False)
+    write_reads_study(workdir.path, 2, seed=1, n_reads=500)
+    config = {"cohorts": {"mine": {"samples": "reads_samples.tsv", "columns": {"fq1": "fastq"}}}}
+    workdir.run("kmers", config=config)
+    (workdir.path / "reads/SIM-R02.fastq.gz").unlink()
+    output = workdir.run("kmers", config=config | {"kmers": {"min_abundance": 2}}, fails=True)
+    assert re.search(r"SIM_R02.* its reads are gone", output)
 
 
 def test_a_cut_file_stops_its_job_and_is_named(make_workdir):

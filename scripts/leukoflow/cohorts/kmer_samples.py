@@ -55,11 +55,18 @@ def _join_matrix(
         raise InputError(f"{path} has several columns for {listing(twice)}. Keep one for each.")
     depth = np.array([facts["totals"][own[0]] if own else 0.0 for own in found])
     rows = np.flatnonzero(depth)
-    origins = [
-        json.dumps({"column": own[0]}) if total else ""
+    samples.table[ORIGIN] = [
+        json.dumps(
+            {
+                "column": own[0],
+                "digests": [facts["digests"][own[0]]],
+                "summed": not settings["depth"],
+            }
+        )
+        if total
+        else ""
         for own, total in zip(found, depth, strict=True)
     ]
-    samples.table[ORIGIN] = origins
     if settings["depth"]:
         totals = read_depth(settings["depth"], settings["decimal"])
         depth[rows] = match_depths(totals, samples.take(rows), settings["depth"])
@@ -72,7 +79,7 @@ def _join_matrix(
 
 
 def origins(table: pd.DataFrame) -> list[dict[str, Any]]:
-    """For each sample: `files`, or `column`, or nothing."""
+    """For each sample: `files` or `column`, with `digests` that copies share; or nothing."""
     return [json.loads(cell or "{}") for cell in table[ORIGIN]]
 
 

@@ -1,5 +1,6 @@
 """The files of reads that a sample table names."""
 
+import hashlib
 import json
 import os
 import re
@@ -45,7 +46,17 @@ def gather_runs(
                 seen[file.resolve()] = place
                 own.append(str(file))
     ids = ids[~ids.duplicated()]
-    return ids, ids.map(lambda s: json.dumps({"files": sorted(files[s])}) if files[s] else "")
+    return ids, ids.map(lambda sample: _origin(sorted(files[sample])))
+
+
+def _origin(files: list[str]) -> str:
+    """A file's size and first megabyte tell a copy of it. An empty file is left to the counter."""
+    digests = []
+    for path in map(Path, files):
+        with path.open("rb") as file:
+            if len(start := file.read(1 << 20)) > 100:
+                digests.append(f"{path.stat().st_size} {hashlib.sha256(start).hexdigest()[:16]}")
+    return json.dumps({"files": files, "digests": digests}) if files else ""
 
 
 def _files(cell: str, directory: Path, place: str) -> list[Path]:

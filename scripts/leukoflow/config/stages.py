@@ -85,11 +85,10 @@ class Stages:
         return _param("count_kmers", settings | {"engine": f"{module}:count_sample"}, [module])
 
     def merge_kmers(self) -> str:
-        return _param("merge_kmers", {"min_recurrence": self.config["kmers"]["min_recurrence"]})
+        return _param("merge_kmers", self._kmer_filters())
 
     def select_kmers(self, name: str) -> str:
-        filters = {key: self.config["kmers"][key] for key in ("min_abundance", "min_recurrence")}
-        return _param("select_kmers", self.analyses[name]["kmer_selection"] | filters)
+        return _param("select_kmers", self.analyses[name]["kmer_selection"] | self._kmer_filters())
 
     def look_up_kmers(self, reads: list[str]) -> str:
         return _param("look_up_kmers", {"reads": reads} | self._marks(reads))
@@ -119,10 +118,7 @@ class Stages:
         settings = self._own(name, ("train", "test", "methods", "cv", "preprocess", "bootstrap"))
         simulated = self._any_simulated(settings["train"] + settings["test"])
         if self.analyses[name]["kmer_layer"]:
-            counting = {
-                key: self.config["kmers"][key] for key in ("k", "min_abundance", "min_recurrence")
-            }
-            settings["kmers"] = counting | self.analyses[name]["kmer_selection"]
+            settings["kmers"] = self._kmer_filters() | self.analyses[name]["kmer_selection"]
         return _param("summarise", settings | {"seed": self.config["seed"], "simulated": simulated})
 
     def report(self) -> str:
@@ -138,6 +134,9 @@ class Stages:
             if file.suffix in (".j2", ".css", ".js")
         ]
         return _param("report", settings, assets=assets)
+
+    def _kmer_filters(self) -> dict[str, Any]:
+        return {key: self.config["kmers"][key] for key in ("k", "min_abundance", "min_recurrence")}
 
     def _marks(self, paths: list[str]) -> dict[str, Any]:
         """Of the user's files. Snakemake keeps track of those that it simulates."""

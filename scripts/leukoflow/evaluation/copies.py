@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterator
 from itertools import combinations_with_replacement
-from pathlib import Path
 
 import numpy as np
 
@@ -20,9 +19,9 @@ _COMPARED = 5000  # features, at most
 
 
 def find_copies(cohorts: list[Cohort]) -> Iterator[tuple[Place, Place]]:
-    """Pairs that share a file of reads, or are equal in a layer's shared features."""
+    """Pairs that have the same reads or k-mers, or are equal in a layer's shared features."""
     yield from _equal(
-        [((n, row), file) for n, own in enumerate(cohorts) for row, file in _files(own)]
+        [((n, row), file) for n, own in enumerate(cohorts) for row, file in _kmer_digests(own)]
     )
     for pair in combinations_with_replacement(range(len(cohorts)), 2):
         first, second = (cohorts[number].layers for number in pair)
@@ -37,9 +36,9 @@ def find_copies(cohorts: list[Cohort]) -> Iterator[tuple[Place, Place]]:
             yield from _equal(digests)
 
 
-def _files(cohort: Cohort) -> Iterator[tuple[int, bytes]]:
+def _kmer_digests(cohort: Cohort) -> Iterator[tuple[int, bytes]]:
     for row, origin in enumerate(origins(cohort.table) if ORIGIN in cohort.table else []):
-        yield from ((row, bytes(Path(file).resolve())) for file in origin.get("files", []))
+        yield from ((row, str(digest).encode()) for digest in origin.get("digests", []))
 
 
 def _digests(number: int, layer: Layer, columns: np.ndarray) -> list[tuple[Place, bytes]]:

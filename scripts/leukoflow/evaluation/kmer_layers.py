@@ -22,14 +22,14 @@ from leukoflow.kmers.selection import Counts, KmerList, select_kmers
 from leukoflow.notes import Notes
 
 
-def open_counts(training: Cohort, paths: list[str], min_abundance: int) -> Counts:
+def open_counts(training: Cohort, paths: list[str], k: int, min_abundance: int) -> Counts:
     """`paths` are a parsed matrix, or files named cohorts/COHORT/kmers/counts/KEY.counts."""
     table = training.table
     if "column" in origins(table)[0]:
         return _matrix(training, paths[0], min_abundance)
     stored = {(path.parts[-4], path.stem): path for path in map(Path, paths)}
     keys = zip(table["cohort"], map(file_key, table["source_sample"]), strict=True)
-    counts = CohortCounts([stored[key] for key in keys])
+    counts = CohortCounts([stored[key] for key in keys], k, min_abundance)
     for pair in counts.copies():
         if table["patient"].iloc[list(pair)].nunique() > 1:
             raise InputError(
@@ -65,16 +65,19 @@ def select_for_plan(
 
 def review_depths(training: Cohort, depths: np.ndarray, rule: str, notes: Notes) -> None:
     by_class = pd.Series(depths).groupby(training.table["truth"].to_numpy())
-    if (
-        rule == "paper"
-        and np.ptp(depths)
-        and (p := kruskal(*(own for _, own in by_class)).pvalue) < 0.05
-    ):
+    if np.ptp(depths) and (p := kruskal(*(own for _, own in by_class)).pvalue) < 0.05:
         medians = ", ".join(f"{name} {depth:.3g}" for name, depth in by_class.median().items())
-        notes.warn(
-            f"Sequencing depth differs by class (median k-mers: {medians}; p = {p:.1g}). The "
-            "`paper` rule uses raw counts, so its scores may reflect depth alone. Use `rule: rank`."
-        )
+        finding = f"Sequencing depth differs by class (median k-mers: {medians}; p = {p:.1g})."
+        if rule == "paper":
+            notes.warn(
+                f"{finding} The `paper` rule uses raw counts, so its scores may reflect depth "
+                "alone. Use `rule: rank`."
+            )
+        elif origins(training.table)[0].get("summed"):
+            raise InputError(
+                f"{finding} The column sums of a filtered matrix cannot correct that, so depth "
+                "alone could give a high score. Give each sample's total as the layer's `depth`."
+            )
     if rule == "rank" and (shallow := depths < np.median(depths) / 5).any():
         notes.warn(
             f"{listing(training.table['sample'][shallow])} have under a fifth of the median "
@@ -93,9 +96,22 @@ def with_test_counts(cohort: Cohort, selection: Path, paths: list[str]) -> Cohor
                 f"The test cohort '{cohort.table['cohort'].iloc[0]}' has {matrix.k}-mers, but "
                 f"training has {k}-mers. Count both with one k."
             )
-        return with_counts(cohort, matrix.fetch(codes), decode(codes, k), matrix.depths)
+        counts = matrix.fetch(codes)
+        if matrix.n_found < len(codes) / 10:
+            raise InputError(
+                f"{matrix.source} has rows for only {matrix.n_found} of the {len(codes)} selected "
+                "k-mers. Give a matrix that was not filtered, or the cohort's reads."
+            )
+        return with_counts(cohort, counts, decode(codes, k), matrix.depths)
     stored = {path.stem: path for path in map(Path, paths)}
     found = [dict(np.load(stored[file_key(sample)])) for sample in cohort.table["sample"]]
+    # Snakemake keeps an old output whose input has gone.
+    stale = cohort.table["sample"][[not np.array_equal(own["codes"], codes) for own in found]]
+    if len(stale):
+        raise InputError(
+            f"The selected k-mers have changed, but the reads of {listing(stale)} are gone and "
+            "cannot be searched again. Restore them, or leave the samples out."
+        )
     counts, depths = (np.array([own[key] for own in found]) for key in ("counts", "depth"))
     return with_counts(cohort, counts, decode(codes, k), depths)
 

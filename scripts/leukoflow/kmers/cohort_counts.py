@@ -8,15 +8,23 @@ from os import PathLike
 
 import numpy as np
 
+from leukoflow.errors import InputError
 from leukoflow.kmers.merge import stream_rows
 from leukoflow.kmers.store import SampleCounts
 
 
 class CohortCounts:
-    def __init__(self, paths: Sequence[str | PathLike[str]]) -> None:
+    def __init__(self, paths: Sequence[str | PathLike[str]], k: int, min_abundance: int) -> None:
         self.paths = paths
         self.samples = [SampleCounts(path) for path in paths]
-        self.k, self.min_abundance = self.samples[0].k, self.samples[0].min_abundance
+        self.k, self.min_abundance = k, min_abundance
+        for sample in self.samples:
+            # Snakemake keeps an old output whose input has gone.
+            if (sample.k, sample.min_abundance) != (k, min_abundance):
+                raise InputError(
+                    f"{sample.path} was counted with k {sample.k} and min_abundance "
+                    f"{sample.min_abundance}, and its reads are gone. Restore either."
+                )
         self.depths = np.array([sample.depth for sample in self.samples])
 
     def rows(

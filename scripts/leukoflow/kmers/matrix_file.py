@@ -17,15 +17,17 @@ from pyarrow import csv as arrow_csv
 
 from leukoflow.cohorts.kmer_samples import MATRIX_FACTS
 from leukoflow.cohorts.tables import read_names
-from leukoflow.errors import InputError
-from leukoflow.kmers.codes import MAX_K, encode
-from leukoflow.kmers.keys import MAX_COUNT
+from leukoflow.errors import InputError, listing
+from leukoflow.kmers.codes import MAX_K, decode, encode
+from leukoflow.kmers.keys import MAX_COUNT, SCRAMBLE
+from leukoflow.kmers.native import u64
 
 logger = logging.getLogger(__name__)
 
 _BLOCKS = "counts.arrow"
 _BLOCK_BYTES = 1 << 24
-_KMER_ROW = re.compile(r' *"?([ACGTacgt]+)"? *?([\t;, ]) *"?\d')
+_KMER_ROW = re.compile(r' *"?((?!tag\b)[ACGTacgt]+)"? *?([\t;, ]) *"?\d')  # `tag` is a header's
+_ID_COLUMN = re.compile(r"#?(k-?mers?|tag|id|seq(uence)?|feature)?", re.IGNORECASE)
 
 
 def parse_matrix(settings: dict[str, Any], out: Path) -> None:
@@ -36,11 +38,13 @@ def parse_matrix(settings: dict[str, Any], out: Path) -> None:
         layout = _layout(path, settings["sample_names"])
         k, names = layout.k, layout.names
         totals, least = np.zeros(len(names)), np.inf
+        digests = np.zeros(len(names), np.uint64)  # the same for a column in any row order
         schema = pa.schema([("code", pa.uint64()), ("counts", pa.list_(pa.uint32(), len(names)))])
         options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
         with pa.ipc.new_file(out / _BLOCKS, schema, options=options) as writer:
             for codes, counts in _blocks(path, layout):
                 totals += counts.sum(axis=0, dtype=np.uint64)
+                digests += (codes * u64(SCRAMBLE) ^ codes >> u64(29)) @ counts
                 least = min(least, counts.min(where=counts > 0, initial=MAX_COUNT))
                 rows = pa.FixedSizeListArray.from_arrays(counts.ravel(), len(names))
                 writer.write_batch(pa.record_batch([codes, rows], schema=schema))
@@ -50,6 +54,7 @@ def parse_matrix(settings: dict[str, Any], out: Path) -> None:
             "k-mer and then a count for each sample on every line."
         ) from None
     facts = {"k": k, "samples": names, "totals": totals.tolist(), "least_count": int(least)}
+    facts |= {"digests": digests.tolist(), "path": path}
     (out / MATRIX_FACTS).write_text(json.dumps(facts))
 
 
@@ -76,10 +81,13 @@ def _layout(path: str, names_file: str | None) -> _Layout:
             )
     rows = csv.reader([*above, line], delimiter=separator, skipinitialspace=True)
     *headers, cells = ([cell.strip() for cell in row] for row in rows)
-    padding = len(cells) - len(list(dropwhile(not_, reversed(cells))))  # a trailing separator
-    width = len(cells) - padding - 1
+    width = len(_unpadded(cells)) - 1
+    padding = len(cells) - width - 1
     # R leaves the first column without a name. A title or a row of units has too few names.
-    named = (row[len(row) >= len(cells) : len(row) - padding] for row in headers)
+    named = (
+        row[len(row) > width or bool(_ID_COLUMN.fullmatch(row[0])) :]
+        for row in filter(None, map(_unpadded, headers))
+    )
     distinct = [row for row in named if len(set(row) - {""}) == width] or [[]]
     names = read_names(names_file) if names_file else distinct[-1]
     if len(names) != width:
@@ -88,6 +96,11 @@ def _layout(path: str, names_file: str | None) -> _Layout:
             f"{len(names)} samples. Give a header, or name the columns in `sample_names`."
         )
     return _Layout(len(kmer), separator, first, names, padding)
+
+
+def _unpadded(cells: list[str]) -> list[str]:
+    """Without the empty cells that trailing separators leave."""
+    return list(dropwhile(not_, reversed(cells)))[::-1]
 
 
 def _blocks(path: str, layout: _Layout) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -140,6 +153,7 @@ class MatrixCounts:
             depths,
             facts["k"],
         )
+        self.source: str = facts["path"]
         # A higher floor that was applied already encodes depth just as ours would.
         self.min_abundance: int = max(min_abundance, facts["least_count"])
 
@@ -157,11 +171,18 @@ class MatrixCounts:
                 yield codes.to_numpy()[recurrent], counts[recurrent]
 
     def fetch(self, codes: np.ndarray) -> np.ndarray:
-        """A k-mer that the matrix lists on both strands gets their sum."""
+        """Samples x k-mers, with 0 for a k-mer that has no row. `n_found` counts the others."""
         wanted, places = np.unique(codes, return_inverse=True)
-        found = np.zeros((len(wanted), len(self.columns)), np.uint32)
-        for own, counts in self.rows(1):
+        found, n_rows = np.zeros((len(wanted), len(self.columns)), np.uint32), np.zeros(len(wanted))
+        for own, counts in self.rows(0):
             at = np.minimum(np.searchsorted(wanted, own), len(wanted) - 1)
             hit = wanted[at] == own
-            np.add.at(found, at[hit], counts[hit])
+            found[at[hit]] = counts[hit]
+            np.add.at(n_rows, at[hit], 1)
+        if (twice := wanted[n_rows > 1]).size:
+            raise InputError(
+                f"{self.source} has several rows for {listing(decode(twice, self.k), 2)}, or for "
+                "their other strand. Count canonical k-mers, so that each has one row."
+            )
+        self.n_found = np.count_nonzero(n_rows)
         return found[places].T

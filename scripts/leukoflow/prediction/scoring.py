@@ -70,6 +70,8 @@ def _inspect(classifier: Classifier, X: Layers) -> tuple[np.ndarray, list[str]]:
         flagged[f"{name}: batch not corrected"] = step.combat_.uncorrected(layer.batch)
         flagged[f"{name}: values unlike the training data"] = outside > _MAX_OUTSIDE
         flagged[f"{name}: shallower than any training sample"] = step.normaliser_.too_shallow(layer)
+        if layer.kind == "kmers":
+            flagged[f"{name}: none of the model's k-mers"] = ~values.any(axis=1)
     coverage = np.hstack(observed).mean(axis=1)
     flagged["many values missing"] = coverage < MIN_COVERAGE
     return coverage, [
