@@ -1,4 +1,4 @@
-"""leukoflow: from omics tables or reads to a validated leukemia classifier and its report."""
+# leukoflow: from omics tables or reads to a validated leukemia classifier and its report.
 
 from snakemake.utils import min_version
 

@@ -1,4 +1,4 @@
-"""Load the config, and name the files that rules share."""
+# Load the config, and name the files that rules share.
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The files of the k-mer rules, some of which are known only once a sample table has been read."""
+# The files of the k-mer rules. Some are known only once a sample table has been read.
 
 import json
 from functools import cache
