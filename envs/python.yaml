@@ -10,7 +10,6 @@ dependencies:
   - numpy>=2
   - pandas=2.3
   - pyarrow>=20
-  - python-calamine>=0.12
   - python-isal>=1.6
   - pyyaml>=6
   - scikit-learn=1.9
@@ -19,6 +18,7 @@ dependencies:
   - vl-convert-python>=1.8
   - xopen>=2
   - pip
-  - pip:  # not on conda-forge
+  - pip:  # conda-forge lacks these, or these versions
       - bioframe>=0.8
       - pysam>=0.22
+      - python-calamine>=0.12
