@@ -41,7 +41,10 @@ def parse(tmp_path):
             + ",,,\r\n",
             {},
         ),
-        (gzip.compress(("kmer;a;b;007\n" + ROWS.replace(" ", ";")).encode()), {"name": "m.csv.gz"}),
+        (
+            gzip.compress(("kmer;a;b;007\n" + ROWS.replace(" ", ";")).encode(), mtime=0),
+            {"name": "m.csv.gz"},
+        ),
     ],
 )
 def test_layouts_give_the_same_counts(parse, tmp_path, text, more):
