@@ -19,7 +19,7 @@ with logged(snakemake.log[0]):
     settings = json.loads(snakemake.params.settings)
     paths = list(snakemake.input.counts)
     samples = CohortCounts(paths, settings["k"], settings["min_abundance"]).samples
-    recurrence = int(least_samples(settings["min_recurrence"], len(paths)))
+    recurrence = least_samples(settings["min_recurrence"], len(paths))
     merge_samples(paths, Path(snakemake.output.merged), recurrence, snakemake.threads)
     reads = json.loads(Path(snakemake.input.reads).read_text())
     totals = [

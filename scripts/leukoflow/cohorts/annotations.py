@@ -67,11 +67,11 @@ def restating(values: np.ndarray, role: pd.Series) -> np.ndarray:
         own, usual = values[row, candidates], stand_ins[code, candidates]
         stand_ins[code, candidates] = np.fmax(own, usual)
         candidates = candidates[~((own < usual) | (own > usual))]
-    candidates = candidates[_n_distinct(stand_ins[:, candidates]) == len(levels)]
+    candidates = candidates[n_distinct(stand_ins[:, candidates]) == len(levels)]
     candidates = candidates[np.isnan(values[np.ix_(known, candidates)]).mean(axis=0) <= 0.2]
     if candidates.size:
         # Any feature with as few values as the role could have split the samples so by chance.
-        rivals = max(1, (_n_distinct(values[known]) == len(levels)).sum())
+        rivals = max(1, (n_distinct(values[known]) == len(levels)).sum())
         log_splits = math.lgamma(len(known) + 1) - sum(map(math.lgamma, np.bincount(codes) + 1))
         found[candidates] = log_splits > math.log(30 * rivals)
     return found
@@ -84,7 +84,7 @@ def _on_a_line(values: np.ndarray, role: np.ndarray) -> np.ndarray:
         return (y @ x) ** 2 > 0.998 * (y @ y) * (x**2).sum(axis=0)
 
 
-def _n_distinct(values: np.ndarray) -> np.ndarray:
+def n_distinct(values: np.ndarray) -> np.ndarray:
     ordered = np.sort(values, axis=0)
     return 1 + (ordered[1:] > ordered[:-1]).sum(axis=0)
 

@@ -7,7 +7,7 @@ import numpy as np
 from leukoflow.errors import InputError
 from leukoflow.notes import Notes
 
-_LARGEST_LOG = 30
+LOG_CEILING = 30  # No log2 value reaches this.
 
 
 def check_kind(
@@ -36,7 +36,7 @@ def check_kind(
         # Estimated counts have fractions too, but they reach the thousands.
         positive = values > 0
         fractions = (positive & (values != np.rint(values))).sum() > positive.sum() / 2
-        if fractions and np.nanmax(values) < _LARGEST_LOG:
+        if fractions and np.nanmax(values) < LOG_CEILING:
             raise InputError(
                 f"{path} does not hold counts: most values have fractions, and the largest is "
                 f"{np.nanmax(values):g}. {remedy}"

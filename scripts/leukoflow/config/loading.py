@@ -7,7 +7,7 @@ from typing import Any
 
 from leukoflow.config.kmer_settings import add_reads_layer, find_kmer_layer
 from leukoflow.config.registry import resolve_method
-from leukoflow.config.schema import conform, load_schema, suggest
+from leukoflow.config.schema import as_list, conform, load_schema, suggest
 from leukoflow.errors import InputError, listing
 
 LAYER_FILES = ("path", "gene_map", "depth", "sample_names")
@@ -64,7 +64,7 @@ def _existing(path: str, where: str) -> str:
 
 def _resolve_analysis(analysis: dict[str, Any], cohorts: dict[str, Any], where: str) -> None:
     for role in ("train", "test"):
-        names = analysis[role] = _as_list(analysis[role])
+        names = analysis[role] = as_list(analysis[role])
         if unknown := [name for name in names if name not in cohorts]:
             raise InputError(
                 f"{where}.{role}: there is no cohort '{unknown[0]}'. "
@@ -92,7 +92,7 @@ def _resolve_analysis(analysis: dict[str, Any], cohorts: dict[str, Any], where: 
         )
     if analysis["classes"]:  # a list of pairs, since order matters and params sort their keys
         analysis["classes"] = [
-            [name, _as_list(values)] for name, values in analysis["classes"].items()
+            [name, as_list(values)] for name, values in analysis["classes"].items()
         ]
     if analysis["features"] == "shared" and not analysis["test"]:
         raise InputError(f"{where}.features: 'shared' needs a test cohort. Add one under test.")
@@ -141,7 +141,3 @@ def _resolve_repeats(cv: dict[str, Any], where: str) -> None:
 def _check_not_own_folds(folds: str | None, results: Path) -> None:
     if folds and Path(folds).resolve() == (results / "folds.tsv").resolve():
         raise InputError(f"The analysis rewrites {folds}. Copy it, and give the copy as cv.folds.")
-
-
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]

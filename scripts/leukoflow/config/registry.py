@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from leukoflow.config.schema import conform, load_schema, suggest
+from leukoflow.config.schema import as_list, conform, load_schema, suggest
 from leukoflow.errors import InputError, listing
 
 MAX_CANDIDATES = 100_000  # each keeps an out-of-fold score per sample in memory
@@ -67,7 +67,7 @@ def _full_grid(given: dict[str, Any], steps: list[dict[str, Any]], where: str) -
         for step in steps
         for key, value in step["grid"].items()
     }
-    lists = {key: value if isinstance(value, list) else [value] for key, value in given.items()}
+    lists = {key: as_list(value) for key, value in given.items()}
     grid = conform(lists, {"additionalProperties": False, "properties": properties}, where)
     if (size := math.prod(map(len, grid.values()))) > MAX_CANDIDATES:
         raise InputError(f"{where}: {size:,} combinations. Use at most {MAX_CANDIDATES:,}.")

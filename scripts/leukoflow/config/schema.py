@@ -53,6 +53,10 @@ def cohort_defaults(cohort: dict[str, Any]) -> dict[str, Any]:
     return conform(cohort, load_schema("cohort.yaml"))
 
 
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
 def suggest(word: str, known: list[str]) -> str:
     """The remedy for an unknown name."""
     close = difflib.get_close_matches(word, known, n=1)
@@ -71,16 +75,11 @@ def _matches(pattern: str) -> Any:
     return lambda value: not isinstance(value, str) or bool(re.fullmatch(pattern, value))
 
 
-def _types(schema: dict[str, Any]) -> list[str]:
-    types = schema.get("type", [])
-    return [types] if isinstance(types, str) else types
-
-
 def _complete(value: Any, schema: Any, where: str) -> Any:
     """Fill defaults, and mend what YAML and `--config` do to numbers: `1e-3` arrives as text."""
     if not isinstance(schema, dict):
         return value
-    types = _types(schema)
+    types = as_list(schema.get("type", []))
     wants_number = {"integer", "number"} & set(types) and "string" not in types
     if wants_number and type(value) in (str, float) and re.fullmatch(_NUMBER, str(value)):
         number = float(value)
@@ -118,7 +117,7 @@ def _explain(error: ValidationError, where: str) -> str:
             for key in absent
         )
     if error.validator == "type":
-        wanted = " or ".join(_TYPE_NAMES[name] for name in _types(schema))
+        wanted = " or ".join(_TYPE_NAMES[name] for name in as_list(schema["type"]))
         return f"{place}: found {value!r}. Give {wanted}."
     if error.validator == "enum":
         return (

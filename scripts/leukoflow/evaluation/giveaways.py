@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from leukoflow.cohorts.annotations import n_distinct
 from leukoflow.cohorts.cohort import Cohort
 from leukoflow.errors import listing
 from leukoflow.notes import Notes
@@ -17,12 +18,11 @@ def review_features(training: Cohort, notes: Notes) -> None:
     if len(classes) < _LEAST_SAMPLES:
         return
     for name, layer in training.layers.items():
-        head = np.sort(layer.values[:_LEAST_SAMPLES], axis=0)
-        columns = np.flatnonzero((head[1:] > head[:-1]).sum(axis=0) < _MOST_LEVELS)
+        columns = np.flatnonzero(n_distinct(layer.values[:_LEAST_SAMPLES]) <= _MOST_LEVELS)
         order = np.argsort(layer.values[:, columns], axis=0)
         values = np.take_along_axis(layer.values[:, columns], order, axis=0)
         mixed = ((values[1:] == values[:-1]) & (np.diff(classes[order], axis=0) != 0)).any(axis=0)
-        levels = 1 + (values[1:] > values[:-1]).sum(axis=0)
+        levels = n_distinct(values)
         found = (
             ~mixed
             & (levels > 1)

@@ -1,6 +1,5 @@
 """Making k-mers a layer: a list for every training set of the plan, and their counts."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -51,14 +50,8 @@ def select_for_plan(
         training_set_key(samples[rows]): np.searchsorted(codes, np.sort(own.codes))
         for rows, own in zip(sets, lists, strict=True)
     }
-    layer = replace(
-        kmer_layer(training),
-        values=counts.fetch(codes).astype(np.float32),
-        features=decode(codes, counts.k),
-        depth=counts.depths.astype(float),
-        lists=KmerLists(columns, counts.min_abundance, settings["rule"] == "rank"),
-    )
-    save_kmers(layer, out)
+    chosen = KmerLists(columns, counts.min_abundance, settings["rule"] == "rank")
+    save_kmers(counts.fetch(codes), decode(codes, counts.k), counts.depths, chosen, out)
     np.savez(out / FINAL, codes=lists[-1].codes, k=counts.k)
     return _tables(lists[-1], counts.k, plan.task.classes)
 

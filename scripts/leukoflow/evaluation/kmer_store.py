@@ -30,17 +30,18 @@ def with_counts(
     return replace(cohort, layers=layers)
 
 
-def save_kmers(layer: Layer, directory: Path) -> None:
-    assert layer.lists
+def save_kmers(
+    counts: np.ndarray, kmers: np.ndarray, depths: np.ndarray, lists: KmerLists, directory: Path
+) -> None:
     directory.mkdir(parents=True, exist_ok=True)
-    np.savez(directory / "lists.npz", allow_pickle=False, **layer.lists.columns)
+    np.savez(directory / "lists.npz", allow_pickle=False, **lists.columns)
     np.savez(
         directory / "counts.npz",
-        counts=layer.values,
-        kmers=layer.features,
-        depths=layer.depth,
-        min_abundance=layer.lists.min_abundance,
-        normalised=layer.lists.normalised,
+        counts=counts,
+        kmers=kmers,
+        depths=depths,
+        min_abundance=lists.min_abundance,
+        normalised=lists.normalised,
     )
 
 

@@ -41,7 +41,7 @@ def weighted_metrics(
         return np.where(contrasted, values, np.nan)
 
     areas = np.array([_areas(truth == k, probabilities[:, k], weights) for k in scored])
-    recall = _ratio(hits, actual)
+    recall, specificity = _ratio(hits, actual), _ratio(others - calls + hits, others)
     spread = (total**2 - (calls**2).sum(axis=1)) * (total**2 - (actual**2).sum(axis=1))
     squared_errors = np.square(probabilities - is_class)[:, scored].sum(axis=1)
     values = {
@@ -51,9 +51,7 @@ def weighted_metrics(
         "balanced_accuracy": if_contrasted(mean_of_defined(recall, axis=1)),
         "precision": if_contrasted(over_classes(_ratio(hits, calls, 0))),
         "recall": over_classes(recall),
-        "specificity": _ratio(others - calls + hits, others)[:, 1]
-        if n_classes == 2
-        else over_classes(_ratio(others - calls + hits, others)),
+        "specificity": specificity[:, 1] if n_classes == 2 else over_classes(specificity),
         "f1": if_contrasted(over_classes(_ratio(2 * hits, actual + calls))),
         "mcc": if_contrasted(
             _ratio(correct * total - (calls * actual).sum(axis=1), spread**0.5, 0)

@@ -44,8 +44,10 @@ class Plan:
 
         fewer = "Use fewer folds under `cv`, or merge or leave out the class under `classes`."
         if cv["folds"]:
-            outer = read_folds(table, cv)
+            outer, source = read_folds(table, cv), f" in {cv['folds']}"
+            restratify = "Give stratified folds, or remove `cv.folds`."
         else:
+            source, restratify = "", fewer
             # Each outer fold needs one, and what is left must fill the inner folds.
             needed = max(cv["outer"], -(-cv["inner"] * cv["outer"] // (cv["outer"] - 1)))
             check(
@@ -59,12 +61,7 @@ class Plan:
         for repeat, folds in enumerate(outer, 1):
             inner.append([])
             for index, (train, test) in enumerate(as_splits(folds), 1):
-                fold = f"fold {folds[test[0]]} of repeat {repeat}" + (
-                    f" in {cv['folds']}" if cv["folds"] else ""
-                )
-                restratify = (
-                    "Give stratified folds, or remove `cv.folds`." if cv["folds"] else fewer
-                )
+                fold = f"fold {folds[test[0]]} of repeat {repeat}{source}"
                 check(test, 1, f"in {fold}", restratify)
                 check(train, cv["inner"], f"outside {fold}", fewer)
                 own = assign_folds(

@@ -1,6 +1,7 @@
 """One pass over a cohort's k-mers that gives every training set a list of its own."""
 
 import logging
+import math
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -42,10 +43,10 @@ class KmerList:
     scores: np.ndarray
 
 
-def least_samples(min_recurrence: float, n_samples: Any) -> Any:
+def least_samples(min_recurrence: float, n_samples: int) -> int:
     """`min_recurrence` as a number of samples: it is a share if below 1."""
-    needed = min_recurrence * (n_samples if min_recurrence < 1 else np.ones_like(n_samples))
-    return np.maximum(np.ceil(np.round(needed, 9)), 1)  # 0.07 x 100 is not quite 7
+    needed = min_recurrence * n_samples if min_recurrence < 1 else min_recurrence
+    return max(math.ceil(round(needed, 9)), 1)  # 0.07 x 100 is not quite 7
 
 
 class _Tally:
@@ -58,7 +59,9 @@ class _Tally:
         for column, rows in enumerate(sets):
             members[rows, column] = 1
         sizes = np.eye(labels.max() + 1)[labels].T @ members
-        recurrence = least_samples(settings["min_recurrence"], sizes.sum(axis=0))
+        recurrence = np.array(
+            [least_samples(settings["min_recurrence"], len(rows)) for rows in sets]
+        )
         self.design = labels.astype(np.int64), members, sizes, recurrence
         shape = len(sets), len(sizes), max(1, settings["max_kmers"] // len(sizes))
         self.scores, self.codes = np.full(shape, -np.inf), np.zeros(shape, np.uint64)
@@ -90,7 +93,7 @@ def select_kmers(
     by_depth = defaultdict(list)
     for number, rows in enumerate(training_sets):
         by_depth[counts.depths[rows].min() if settings["rule"] == "rank" else 0].append(number)
-    needed = [int(least_samples(settings["min_recurrence"], len(rows))) for rows in training_sets]
+    needed = [least_samples(settings["min_recurrence"], len(rows)) for rows in training_sets]
 
     def scan(part: int) -> list[_Tally]:
         groups = ([training_sets[number] for number in own] for own in by_depth.values())

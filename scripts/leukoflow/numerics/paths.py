@@ -1,6 +1,7 @@
 """Estimators that fit many settings from one computation."""
 
 import copy
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -11,12 +12,12 @@ from sklearn.utils.multiclass import check_classification_targets
 Setting = dict[str, Any]
 
 
-class PathEstimator(BaseEstimator):
+class PathEstimator(BaseEstimator, ABC):
     """Subclasses write `fit_path`; `fit` is its case of one setting, so the two cannot differ."""
 
+    @abstractmethod
     def fit_path(self, X: Any, y: Any, settings: list[Setting]) -> Iterator[Self]:
         """Yield a fitted copy for each setting, in order."""
-        raise NotImplementedError
 
     def fit(self, X: Any, y: Any = None) -> Self:
         (fitted,) = self.fit_path(X, y, [{}])

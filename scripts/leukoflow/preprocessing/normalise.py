@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from leukoflow.cohorts.kinds import LOG_CEILING
 from leukoflow.cohorts.layers import Layer
 
-# No log2 expression reaches 30, while on any linear scale a good share of the genes do.
-_LOG_CEILING = 30
+# On any linear scale, at least this share of the genes pass the ceiling of logs.
 _SHARE_ABOVE = 0.002
 # With fewer genes than this, an unlogged sample may have no large value at all.
 _PANEL_SIZE = 1000
@@ -67,4 +67,4 @@ class Normaliser:
 
 
 def _looks_unlogged(values: np.ndarray) -> np.ndarray:
-    return (values > _LOG_CEILING).sum(axis=1) > _SHARE_ABOVE * values.shape[1]
+    return (values > LOG_CEILING).sum(axis=1) > _SHARE_ABOVE * values.shape[1]
